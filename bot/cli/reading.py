@@ -1,13 +1,16 @@
 """Read the files named on the command line, saying what was skipped."""
 
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bot.cli.terminal import Report, notice
+from bot.services.ingesting.precedence import Precedence
 from connectors.base import Batch
 from connectors.files import read_files
+from recommender.phrases import counted
 from recommender.policy import Policy
-from recommender.records import Records, merge
+from recommender.records import Records
 
 MOST_NOTICES = 20
 
@@ -30,4 +33,8 @@ def batches(paths: Sequence[Path], policy: Policy, report: Report) -> Iterator[B
 
 
 def read_records(paths: Sequence[Path], policy: Policy, report: Report) -> Records:
-    return merge(batch.records for batch in batches(paths, policy, report))
+    precedence = Precedence()
+    records = precedence.merged(batches(paths, policy, report), time.time())
+    if closed := len(precedence.closed):
+        notice(f"Left out {counted(closed, 'channel')} that the newest listing does not have as public.")
+    return records
