@@ -5,6 +5,7 @@ import polars as pl
 from msgspec.structs import replace
 
 from recommender.evidence.gather import gather
+from recommender.evidence.log import HIDDEN_CONTACTS
 from recommender.identity import identify
 from recommender.involvement import Involvement, involvement
 from recommender.learning.fit import fit
@@ -42,7 +43,7 @@ def observe(records: Records, policy: Policy, as_of: float, *, spend: bool = Fal
     people = identify(records.accounts)
     rules = Rules(people, policy, graph_of(records.met.filter(pl.col("time").fill_null(as_of) <= as_of), people))
     snapshot = Snapshot(gather(records, rules, as_of, spend=spend), len(people), as_of)
-    return snapshot, rules.keeping_apart(snapshot.amounts("contacts"))
+    return snapshot, rules.keeping_apart(snapshot.amounts("introductions") + snapshot.amounts(HIDDEN_CONTACTS))
 
 
 def score(
@@ -52,15 +53,15 @@ def score(
     parameters = parameters or fit(trials(snapshot, rules))
     profiles = build_profiles(snapshot, rules)
     present = presence(habits(snapshot), parameters.exponents)
-    prospects, claims = Prospects(profiles, present, parameters, rules), priority(present, snapshot)
-    search = Search(prospects.with_a_specific_reason(), claims, rules)
+    prospects, claims = Prospects(profiles, parameters, rules), priority(present, snapshot)
+    search = Search(prospects.with_a_specific_reason(present), claims, rules)
     lists = serve_everyone(search, allocate(search, top), top)
     # A vague reason is better than an empty list, but is never used to fill a list up.
-    lists = serve_everyone(Search(prospects.with_any_reason(), claims, rules), lists, top)
+    lists = serve_everyone(Search(prospects.with_any_reason(present), claims, rules), lists, top)
     reserves = Pairs.joined()
     if pool > top:
-        prospects = Prospects(profiles, present**RESERVES_PRESENCE, parameters, rules)
-        reserves = allocate(Search(prospects.with_a_specific_reason(), claims, rules), pool, lists)
+        worth = prospects.with_a_specific_reason(present**RESERVES_PRESENCE)
+        reserves = allocate(Search(worth, claims, rules), pool, lists)
 
     # Calibrated at default weights, so that turning a source up or down shows in the stars.
     sample = lists[np.arange(0, len(lists), 1 + len(lists) // CALIBRATION_SAMPLE)]

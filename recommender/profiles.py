@@ -8,9 +8,10 @@ import polars as pl
 import scipy.sparse as sp
 
 from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, holders, rows_of, sparse, with_values
+from recommender.numeric.blocks import side_by_side
 from recommender.rules import Rules, blocked
 from recommender.snapshot import Snapshot
-from recommender.sources.catalogue import SIGNAL_NAMES, SIGNALS
+from recommender.sources.catalogue import SIGNAL_NAMES, SIGNALS, Signal
 from recommender.sources.low_rank import CIRCLES, THEMES, circles, themes
 
 # The signals that have no things, and their columns of `Profiles.views`.
@@ -44,8 +45,12 @@ class Profiles:
         return self.things["signal"].to_numpy()
 
     @cached_property
+    def mirror(self) -> Rows:
+        return self.things["mirror"].to_numpy()
+
+    @cached_property
     def mirrored(self) -> Sparse:
-        columns = self.things["mirror"].to_numpy()[self.vectors.indices]
+        columns = self.mirror[self.vectors.indices]
         mirrored: Sparse = sp.csr_array((self.vectors.data.copy(), columns, self.vectors.indptr), self.vectors.shape)
         mirrored.sort_indices()
         return mirrored
@@ -85,23 +90,14 @@ class Profiles:
 class _Part:
     things: pl.DataFrame
     vectors: Sparse
+    view: Floats | None = None  # the low-rank view of the same evidence
 
 
 def build_profiles(snapshot: Snapshot, rules: Rules) -> Profiles:
-    parts: dict[str, _Part] = {}
     company = sum(person.standing == "member" for person in rules.people.persons)
-    for signal in SIGNALS:
-        if signal.measure:
-            things = snapshot.things(signal.name)
-            amounts = without_hidden(snapshot.amounts(signal.name, signal.half_life), things, rules)
-            sizes, worth = holders(amounts), things["worth"].to_numpy()
-            vectors = signal.measure(amounts, worth, signal.keep)
-            kept = np.flatnonzero(holders(vectors) > (0 if signal.name in PICKABLE else 1))
-            described = things[kept].with_columns(
-                size=pl.max_horizontal("size", pl.Series(sizes[kept], dtype=pl.Int32))
-            )
-            described = described.with_columns(specific=_is_specific(signal.name, company), mirror=np.arange(len(kept)))
-            parts[signal.name] = _Part(described, vectors[:, kept])
+    measured = [signal for signal in SIGNALS if signal.measure]
+    found = side_by_side(lambda signal: _measured(signal, snapshot, rules, company), measured)
+    parts = {signal.name: part for signal, part in zip(measured, found, strict=True)}
     parts["interests_in_topics"] = _interests_in_topics(parts["interests"], parts["topics"])
     parts["applauded"] = _applauded(snapshot)
 
@@ -114,9 +110,22 @@ def build_profiles(snapshot: Snapshot, rules: Rules) -> Profiles:
         start += len(part.things)
     vectors = sp.hstack([part.vectors for _, part in ordered], format="csr")
     vectors.sort_indices()
-    contacts = snapshot.amounts("contacts", SIGNALS[SIGNAL_NAMES.index("circles")].half_life)
-    views = np.hstack([circles(contacts), themes(parts["topics"].vectors)])
+    views = np.hstack([view for name in ("contacts", "topics") if (view := parts[name].view) is not None])
     return Profiles(pl.concat(tables, how="vertical_relaxed", rechunk=True), vectors, views)
+
+
+def _measured(signal: Signal, snapshot: Snapshot, rules: Rules, company: int) -> _Part:
+    assert signal.measure
+    things, amounts = snapshot.things(signal.name), snapshot.amounts(signal.name, signal.half_life)
+    view = circles(amounts) if signal.name == "contacts" else None
+    amounts = without_hidden(amounts, things, rules)
+    sizes, vectors = holders(amounts), signal.measure(amounts, things["worth"].to_numpy(), signal.keep)
+    del amounts
+    kept = np.flatnonzero(holders(vectors) > (0 if signal.name in PICKABLE else 1))
+    described = things[kept].with_columns(size=pl.max_horizontal("size", pl.Series(sizes[kept], dtype=pl.Int32)))
+    described = described.with_columns(specific=_is_specific(signal.name, company), mirror=np.arange(len(kept)))
+    vectors = vectors[:, kept]
+    return _Part(described, vectors, themes(vectors) if signal.name == "topics" else view)
 
 
 def without_hidden(matrix: Sparse, things: pl.DataFrame, rules: Rules) -> Sparse:

@@ -98,7 +98,9 @@ class Rules:
 
     def may_name(self, things: pl.DataFrame) -> Mask:
         """For each row of a table of things (see `Profiles`), whether a reason may name it."""
-        named = [person.id for person, is_named in zip(self.people.persons, self.named, strict=True) if is_named]
+        keys = things["person"].drop_nulls().unique().to_list()
+        rows = zip(keys, self.people.rows(keys).tolist(), strict=True)
+        named = [key for key, row in rows if row >= 0 and self.named[row] and self.people[row].id == key]
         allowed = (
             pl.col("specific")
             & (pl.col("person").is_null() | pl.col("person").is_in(named))

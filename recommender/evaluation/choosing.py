@@ -16,7 +16,7 @@ from recommender.scores import LISTED, Scores
 
 
 def hallway_worth(scores: Scores, rules: Rules) -> Worth:
-    return Prospects(scores.profiles, scores.presence, scores.parameters, rules).with_any_reason()
+    return Prospects(scores.profiles, scores.parameters, rules).with_any_reason(scores.presence)
 
 
 def published_worth(papers: Papers, method: Method) -> Worth:

@@ -36,19 +36,29 @@ def holders(matrix: Sparse) -> Rows:
 def strongest(matrix: Sparse, keep: int) -> Sparse:
     """Each row's `keep` largest values. Of equal ones, those in the first columns stay."""
     matrix.sort_indices()
-    return with_values(matrix, matrix.data * among_the_largest(rows_of(matrix), matrix.data, keep))
+    return with_values(matrix, matrix.data * among_the_largest(matrix.indptr, matrix.data, keep))
 
 
-def among_the_largest(groups: Rows, values: Floats, keep: int) -> Mask:
-    """Whether each value is one of the `keep` largest of its group. Groups are in order; of equals, the first stay."""
-    sizes = np.bincount(groups)
-    ends, kept = np.cumsum(sizes), np.ones(len(values), bool)
-    for size, end in zip(sizes[sizes > keep].tolist(), ends[sizes > keep].tolist(), strict=True):
-        group = values[end - size : end]
-        least = np.partition(group, -keep)[-keep]
-        kept[end - size : end] = larger = group > least
-        kept[end - size + np.flatnonzero(group == least)[: keep - np.count_nonzero(larger)]] = True
+def among_the_largest(ends: Rows, values: Floats, keep: int) -> Mask:
+    """Whether each value is one of the `keep` largest of its run. `ends` is as `indptr`. Of equals, the first stay."""
+    kept, long = np.ones(len(values), bool), np.flatnonzero(np.diff(ends) > keep)
+    for start, end in zip(ends[long].tolist(), ends[long + 1].tolist(), strict=True):
+        run = values[start:end]
+        least = np.partition(run, -keep)[-keep]
+        np.greater_equal(run, least, out=kept[start:end])
+        if extra := np.count_nonzero(kept[start:end]) - keep:
+            kept[start + (run == least).nonzero()[0][-extra:]] = False
     return kept
+
+
+def in_order_of(keys: Rows) -> Rows:
+    """A stable `argsort` of 32-bit integers. NumPy sorts bare numbers several times as quickly as their positions."""
+    return np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
+
+
+def largest_first(values: Floats) -> Rows:
+    """The same for falling floats, none of them negative: those sort as their bits do."""
+    return in_order_of(-values.astype(np.float32).view(np.int32))
 
 
 def places(groups: Rows) -> Rows:

@@ -43,6 +43,12 @@ def each_block(work: Callable[[S], T], given: Iterable[S], *, every_core: bool =
             yield pending.popleft().result()
 
 
+def side_by_side(work: Callable[[S], T], given: Iterable[S]) -> list[T]:
+    """`map` in threads, for a few jobs of unequal length whose results are all kept."""
+    with ThreadPoolExecutor(THREADS) as workers:
+        return list(workers.map(work, given))
+
+
 def each_product(work: Callable[[Sparse], T], left: Sparse, right: Sparse) -> Iterator[T]:
     """`work` on `left @ right`, some rows at a time. Of `right`, only the rows in use are ever converted."""
 

@@ -4,13 +4,15 @@ from collections import defaultdict
 
 import numpy as np
 
-from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, sparse
+from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, in_order_of, largest_first, sparse
+from recommender.numeric.arrays import places as places_in_runs
 from recommender.ranking.candidates import Pairs, Search
 
 EXPOSURE = 3  # a person stands in at most this many lists for each place that a list has
 LEAST_PLACES = 3
 WAVES = 6
 OFFERS = 100  # how many pairs beyond their places a reader is offered at first
+LEAST_CHUNK = 4_000  # offers that are decided together
 
 
 def allocate(search: Search, places: int, taken: Pairs | None = None) -> Pairs:
@@ -34,7 +36,7 @@ def allocate(search: Search, places: int, taken: Pairs | None = None) -> Pairs:
         exhausted[wave] = np.bincount(found.readers, minlength=size)[wave] < count
         seen += _matrix(found, size)
         offers = Pairs.joined(offers, found[rules.may_suggest(found.readers, found.others)])
-        offers = offers[np.argsort(-offers.values, kind="stable")]
+        offers = offers[largest_first(offers.values)]
         chosen = offers[greedy(offers, wants, room)]
         to_beat = np.maximum(to_beat, _weakest_of_the_full(chosen, room))
         offers = offers[offers.values >= to_beat[offers.others]]
@@ -78,22 +80,25 @@ def serve_everyone(search: Search, chosen: Pairs, places: int) -> Pairs:
 
 def greedy(offers: Pairs, wants: Rows, room: Rows) -> Mask:
     """Which of the offers, taken in order, find both a place in the list and room at the other."""
-    wants_left, room_left, chosen = wants.tolist(), room.tolist(), []
-    open_lists, open_people = wants > 0, room > 0
-    for chunk in np.array_split(np.arange(len(offers)), 1 + len(offers) // 2_000):
-        chunk = chunk[open_lists[offers.readers[chunk]] & open_people[offers.others[chunk]]]
-        for offer, reader, other in zip(
-            chunk.tolist(), offers.readers[chunk].tolist(), offers.others[chunk].tolist(), strict=True
-        ):
-            if wants_left[reader] > 0 and room_left[other] > 0:
-                chosen.append(offer)
-                wants_left[reader] -= 1
-                room_left[other] -= 1
-                if not wants_left[reader]:
-                    open_lists[reader] = False
-                if not room_left[other]:
-                    open_people[other] = False
-    return np.bincount(np.array(chosen, int), minlength=len(offers)) > 0
+    wants, room, chosen = wants.copy(), room.copy(), np.zeros(len(offers), bool)
+    for chunk in np.array_split(np.arange(len(offers)), 1 + len(offers) // max(len(wants), LEAST_CHUNK)):
+        while len(chunk := chunk[(wants.take(offers.readers[chunk]) > 0) & (room.take(offers.others[chunk]) > 0)]):
+            # An offer is sure if there would be a place and room for it even if all before it were taken.
+            readers, others = offers.readers[chunk], offers.others[chunk]
+            sure = _fits(readers, wants) & _fits(others, room)
+            chosen[chunk[sure]] = True
+            np.subtract.at(wants, readers[sure], 1)
+            np.subtract.at(room, others[sure], 1)
+            chunk = chunk[~sure]
+    return chosen
+
+
+def _fits(people: Rows, left: Rows) -> Mask:
+    """For each entry, whether its person has more left than there are earlier entries of theirs."""
+    order, fits = in_order_of(people), np.empty(len(people), bool)
+    people = people[order]
+    fits[order] = places_in_runs(people) < left.take(people)
+    return fits
 
 
 def _weakest_of_the_full(chosen: Pairs, room: Rows) -> Floats:

@@ -9,7 +9,7 @@ from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, among_the_lar
 from recommender.numeric.blocks import each_block
 from recommender.rules import Rules
 
-READERS_AT_ONCE = 96
+READERS_AT_ONCE = 48
 
 Worth = Callable[[Rows], Sparse]  # these readers by everyone: what each pair that might be suggested is worth
 
@@ -48,9 +48,10 @@ class Search:
 
     def _best(self, readers: Rows, count: int, to_beat: Floats, skip: Sparse) -> Pairs:
         worth = self._worth(readers)
-        rows, others = rows_of(worth), worth.indices
-        values = worth.data * self.priority[readers][rows] * self._tie_breaks[readers[rows] + others]
-        found = np.flatnonzero(values > to_beat[others])
-        found = found[~skip[readers].astype(bool).toarray()[rows[found], others[found]]]
-        found = found[among_the_largest(rows[found], values[found], count)]
-        return Pairs(readers[rows[found]], others[found], values[found])
+        sizes, others = np.diff(worth.indptr), worth.indices
+        values = worth.data * np.repeat(self.priority[readers], sizes)
+        values *= self._tie_breaks.take(np.repeat(readers, sizes) + others)
+        skipped = skip[readers].astype(bool).toarray().take(rows_of(worth) * worth.shape[1] + others)
+        found = np.flatnonzero((values > to_beat.take(others)) & ~skipped)
+        found = found[among_the_largest(np.searchsorted(found, worth.indptr), values[found], count)]
+        return Pairs(np.repeat(readers, np.diff(np.searchsorted(found, worth.indptr))), others[found], values[found])

@@ -61,7 +61,7 @@ SIGNALS = (
     Signal("reacted", "reactions", 0.5, 1.0, 6, overlap, 60),
     Signal("applauded", "reactions", 0.2, 1.0, 6, half_life=60),
     Signal("contacts", "contacts", 0.6, 1.0, 6, overlap, 60),
-    Signal("circles", "contacts", 1.0, 2.0, np.inf, half_life=60),
+    Signal("circles", "contacts", 1.0, 2.0, np.inf),
     Signal("themes", "topics", 1.0, 2.0, np.inf),
 )
 SIGNAL_NAMES = tuple(signal.name for signal in SIGNALS)

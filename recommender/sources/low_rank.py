@@ -40,12 +40,19 @@ def _main_directions(matrix: Sparse, most: int) -> tuple[Floats, Floats]:
     rows = matrix[known].astype(np.float32)
     basis = np.random.default_rng(0).standard_normal((len(known), rank + SPARE_DIMENSIONS), np.float32)
     for _ in range(1 + REFINEMENTS):
-        basis = np.linalg.qr(rows @ (rows.T @ basis))[0]
+        basis = _orthonormal(rows @ (rows.T @ basis))
     squares, turn = np.linalg.eigh(basis.T @ (rows @ (rows.T @ basis)))
     squares, turn = squares[::-1][:rank], turn[:, ::-1][:, :rank]
     real = squares > 1e-5 * squares[0]
     directions[known, :rank], strengths[:rank] = basis @ turn * real, np.sqrt(squares * real)
     return directions, strengths
+
+
+def _orthonormal(vectors: Floats) -> Floats:
+    """A basis of the same columns. For so tall a matrix, QR takes several times as long."""
+    precise = vectors.astype(float)
+    squares, turn = np.linalg.eigh(precise.T @ precise)
+    return np.asarray(precise @ (turn / np.sqrt(squares.clip(1e-12 * squares[-1]))), np.float32)
 
 
 def _shortened(vectors: Floats, doubt: float) -> Floats:

@@ -85,7 +85,7 @@ def test_the_search_and_the_rating_agree(small_batches):
     snapshot, rules = observe(merge(batch.records for batch in small_batches), Policy(weights={"topics": 2}), 2e9)
     scores = score(snapshot, rules)
     everyone = np.arange(snapshot.size)
-    worth = Prospects(scores.profiles, scores.presence, scores.parameters, rules).with_any_reason()(everyone).toarray()
+    worth = Prospects(scores.profiles, scores.parameters, rules).with_any_reason(scores.presence)(everyone).toarray()
     ones, others = worth.nonzero()
     rating, _ = rate(scores.profiles, ones, others, scores.parameters, {})
     weights = [2 if name in ("topics", "themes") else 1 for name in SIGNAL_NAMES]
