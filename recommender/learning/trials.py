@@ -1,11 +1,12 @@
 """A workspace's own past as a test: what was known at some time, and who then first got in touch."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from recommender.numeric.arrays import Floats, Mask, Rows, cells
+from recommender.numeric.blocks import each_block
 from recommender.profiles import build_profiles
 from recommender.ranking.rate import similarities
 from recommender.records import DAY
@@ -55,19 +56,22 @@ def first_ties(snapshot: Snapshot) -> Ties:
 
 def trials(snapshot: Snapshot, rules: Rules) -> list[Trial]:
     """From the recent past or, where most contacts have no date, from hiding a tenth of them at a time."""
-    ties, random = first_ties(snapshot), np.random.default_rng(0)
+    return list(each_block(lambda finish: finish(), _drawn_in_turn(snapshot, rules)))
+
+
+def _drawn_in_turn(snapshot: Snapshot, rules: Rules) -> Iterator[Callable[[], Trial]]:
+    """Each trial with its pairs drawn but not yet compared, so that threads leave no trace in the random numbers."""
+    ties, random, tied = first_ties(snapshot), np.random.default_rng(0), 0
     if len(np.unique(ties.times[np.isfinite(ties.times)])) == 1:  # the date of an export, say, which tells no order
         ties = Ties(ties.ones, ties.others, np.full(len(ties), np.nan))
     dated = np.isfinite(ties.times).sum() > len(ties) / 2
-    found: list[Trial] = []
     for known, new in _past(snapshot, ties) if dated else _folds(snapshot, ties, random):
         # Someone who had not yet turned up could not have been foreseen.
         there = rules.reads & (known.totals("present") + known.totals("introductions") > 0 if dated else True)
         if len(new := new[there[new.ones] & there[new.others]]):
-            found.append(_trial(known, new, there, rules, random))
-        if sum(len(trial.order) for trial in found) >= ENOUGH_TIES:
+            yield _trial(known, new, there, rules, random)
+        if (tied := tied + len(new)) >= ENOUGH_TIES:
             break
-    return found
 
 
 def _past(snapshot: Snapshot, ties: Ties) -> Iterator[tuple[Snapshot, Ties]]:
@@ -88,7 +92,7 @@ def _folds(snapshot: Snapshot, ties: Ties, random: np.random.Generator) -> Itera
         yield snapshot.without_contacts(graph(hidden.ones, hidden.others, snapshot.size)), hidden
 
 
-def _trial(known: Snapshot, new: Ties, there: Mask, rules: Rules, random: np.random.Generator) -> Trial:
+def _trial(known: Snapshot, new: Ties, there: Mask, rules: Rules, random: np.random.Generator) -> Callable[[], Trial]:
     each = habits(known)
     # Most ties are between those who are around, so those pairs are sampled more often, and count for less.
     chance = there * presence(each, [habit.exponent for habit in HABITS.values()]).astype(float) ** 0.7
@@ -101,5 +105,9 @@ def _trial(known: Snapshot, new: Ties, there: Mask, rules: Rules, random: np.ran
     ones, others = ones[strangers], others[strangers]
     stands_for = np.r_[np.ones(len(kept)), len(kept) / len(new) / (2 * draws * chance[ones] * chance[others])]
     ones, others = np.r_[kept.ones, ones], np.r_[kept.others, others]
-    x = similarities(build_profiles(known, rules), ones, others)
-    return Trial(np.nan_to_num(x), each[ones] + each[others], stands_for, kept.times)
+
+    def compared() -> Trial:
+        x = similarities(build_profiles(known, rules), ones, others)
+        return Trial(np.nan_to_num(x), each[ones] + each[others], stands_for, kept.times)
+
+    return compared

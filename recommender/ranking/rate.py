@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender.numeric.arrays import Floats, Mask, Rows, Sparse
+from recommender.numeric.blocks import each_block
 from recommender.profiles import Profiles
 from recommender.ranking import noisy_max
 from recommender.ranking.parameters import Parameters
@@ -86,5 +87,8 @@ def pair_blocks(count: int) -> list[Rows]:
 
 def similarities(profiles: Profiles, ones: Rows, others: Rows) -> Floats:
     """Of any number of pairs, holding the things in common of only a few at a time."""
-    blocks = pair_blocks(len(ones))
-    return np.concatenate([rate(profiles, ones[b], others[b], Parameters(), {})[0].similarities for b in blocks])
+
+    def compared(block: Rows) -> Floats:
+        return rate(profiles, ones[block], others[block], Parameters(), {})[0].similarities
+
+    return np.concatenate(list(each_block(compared, pair_blocks(len(ones)))))

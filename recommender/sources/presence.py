@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.numeric.arrays import Floats
+from recommender.numeric.blocks import side_by_side
 from recommender.snapshot import Snapshot
 
 LONG_AGO = 200  # days of silence, for someone who was never seen
@@ -65,7 +66,8 @@ HABITS = {
 
 def habits(snapshot: Snapshot) -> Floats:
     """People by habits, as logarithms."""
-    return np.log(np.column_stack([habit.measure(snapshot) for habit in HABITS.values()]), dtype=np.float32)
+    measures = side_by_side(lambda habit: habit.measure(snapshot), HABITS.values())
+    return np.log(np.column_stack(measures), dtype=np.float32)
 
 
 def presence(habits: Floats, exponents: Sequence[float]) -> Floats:

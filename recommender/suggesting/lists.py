@@ -8,6 +8,7 @@ from msgspec import Struct
 from recommender.explain.reasons import reasons, things_to_name
 from recommender.explain.wording import Reason, Voice
 from recommender.numeric.arrays import Rows, Sparse
+from recommender.numeric.blocks import each_block
 from recommender.ranking.noisy_max import in_halves
 from recommender.ranking.rate import Rating, rate
 from recommender.records import Account
@@ -17,7 +18,7 @@ from recommender.sources.catalogue import SOURCE_NAMES
 
 REASONS = 3
 THINGS_ON_A_CARD = 4  # of one signal
-READERS_AT_ONCE = 1_000
+READERS_AT_ONCE = 400
 CONTRIBUTES = 0.05  # the share of a rating from which a source gets its icon
 
 
@@ -71,12 +72,14 @@ def public_lists(
 
 def current_lists(scores: Scores, rules: Rules, readers: Rows) -> Iterator[tuple[Account, list[Suggestion]]]:
     """The same, of scores that are `now(rules)` already."""
-    for some in np.array_split(readers, 1 + len(readers) // READERS_AT_ONCE):
+
+    def rated(some: Rows) -> tuple[Rows, Rows, Rows, tuple[Rating, Sparse]]:
         ones, others = scores.listed(some)
+        return some, ones, others, rate(scores.profiles, ones, others, scores.parameters, rules.policy.weights)
+
+    for some, ones, others, rating in each_block(rated, np.array_split(readers, 1 + len(readers) // READERS_AT_ONCE)):
         lists: dict[int, list[Suggestion]] = {reader: [] for reader in some.tolist()}
-        for reader, found in zip(
-            ones.tolist(), suggest(scores, rules, ones, others, rules.policy.weights), strict=True
-        ):
+        for reader, found in zip(ones.tolist(), suggestions(scores, rules, ones, others, *rating), strict=True):
             if found:
                 lists[reader].append(found)
         for reader, listed in lists.items():
