@@ -1,12 +1,15 @@
 """Read a Slack export, as a ZIP file or a folder."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from connectors.archive import Archive, File, open_archive, zip_may_hold
+from connectors.archive import Archive, File, Read, files_of, open_archive, zip_may_hold
 from connectors.base import Batch, ConnectorError, Export, Failure
 from connectors.slack.coverage import export_notes
 from connectors.slack.decoding import decode_list
@@ -15,6 +18,7 @@ from connectors.slack.layout import CHANNELS, Layout, find_workspaces, survey
 from connectors.slack.messages import Message, to_posts
 from recommender.numeric.blocks import each_block
 from recommender.records import MEMBERS, POSTS, SLACK, Account, Records, Space, qualified, table
+from recommender.text.topics import Lexicon
 
 CHUNK_BYTES = 25_000_000  # about 30,000 messages
 
@@ -53,7 +57,8 @@ def read_export(path: Path, wanted: Callable[[Space], bool]) -> Iterator[Batch]:
 def _messages(archive: Archive, layout: Layout) -> Iterator[Batch]:
     """Unzipping and polars release the interpreter's lock, so threads can read chunks side by side."""
     named: set[str] = set()
-    for chunk in each_block(_Chunk.read, (_Chunk(archive, layout, days) for days in _chunks(layout))):
+    chunks = (_Chunk(archive, layout, days) for days in _chunks(layout))
+    for chunk in each_block(partial(_Chunk.read, lexicon=Lexicon()), chunks):
         accounts = [account for author, account in chunk.unlisted.items() if author not in named]
         named |= chunk.named
         progress = chunk.days.stop, len(layout.days)
@@ -69,7 +74,8 @@ def _with_cursors(batches: Iterator[Batch], layout: Layout) -> Iterator[Batch]:
             times.extend(posts.select(first=pl.min("time"), last=pl.max("time")).row(0))
         damaged.update(failure.item for failure in batch.failures)
         if times and batch.progress == (len(layout.days), len(layout.days)):
-            whole = {c for c, _ in layout.days} - {c for c, file in layout.days if file.path in damaged}
+            channels = layout.days["channel"]
+            whole = set(channels.unique()) - set(channels.filter(layout.days["path"].is_in(list(damaged))))
             batch.cursors.update(export_notes((qualified(SLACK, c) for c in sorted(whole)), min(times), max(times)))
         yield batch
 
@@ -90,13 +96,13 @@ def _directory(layout: Layout) -> Batch:
     return Batch(records, failures=failures, progress=(0, len(layout.days)), export=export)
 
 
-def _chunks(layout: Layout) -> Iterator[slice]:
-    start = size = 0
-    for end, (_, file) in enumerate(layout.days, 1):
-        size += file.size
-        if size >= CHUNK_BYTES or end == len(layout.days):
-            yield slice(start, end)
-            start, size = end, 0
+def _chunks(layout: Layout) -> list[slice]:
+    """Of like size and even in number, so that no core waits for the other at the end."""
+    read = np.cumsum(layout.days["size"].to_numpy())
+    total = int(layout.days["size"].sum())
+    count = 2 * -(-total // (2 * CHUNK_BYTES)) if total > CHUNK_BYTES / 10 else 1
+    ends = np.searchsorted(read, np.linspace(0, total, count + 1)[1:-1]) + 1
+    return [slice(*days) for days in pairwise(sorted({0, *ends.tolist(), len(read)}))]
 
 
 class _Chunk:
@@ -109,13 +115,16 @@ class _Chunk:
         self.unlisted: dict[str, Account] = {}  # authors in no user file: outsiders, unless there is no such file
         self.named: set[str] = set()  # those of them whose profile came with a message
 
-    def read(self) -> "_Chunk":
-        self.posts = to_posts((channel, self._messages(file)) for channel, file in self._layout.days[self.days])
+    def read(self, lexicon: Lexicon) -> "_Chunk":
+        days = self._layout.days[self.days]
+        with self._archive.reader() as read:
+            messages = (self._messages(read, file) for file in files_of(days))
+            self.posts = to_posts(zip(days["channel"].to_list(), messages, strict=True), lexicon)
         return self
 
-    def _messages(self, file: File) -> list[Message]:
+    def _messages(self, read: Read, file: File) -> list[Message]:
         try:
-            data = self._archive.read(file)
+            data = read(file)
             messages, malformed = decode_list(data, Message)
         except (OSError, ValueError) as error:
             self.failures.append(Failure(file.path, f"skipped, because {error}"))

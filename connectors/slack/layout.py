@@ -1,14 +1,14 @@
 """Find the users, the public channels and their day files in a Slack export, without opening any message."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import polars as pl
 from msgspec import Struct
 
-from connectors.archive import MAX_ENTRIES, Archive, File
+from connectors.archive import LISTING, MAX_ENTRIES, Archive, File, files_of
 from connectors.base import ConnectorError, Failure
 from connectors.slack.decoding import decode_list
 from connectors.slack.directory import Channel, User, to_account, to_space
@@ -26,7 +26,7 @@ MAX_WRAPPING_FOLDERS = 3
 CHANNELS = "channels.json"
 USERS = ("users.json", "org_users.json")  # the organisation's word on a person is read last, and stands
 PRIVATE_INDEXES = ("groups.json", "mpims.json", "dms.json")
-DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json")
+DAY_FILE = r"/[0-9]{4}-[0-9]{2}-[0-9]{2}\.json$"
 CLUTTER = (".", "__MACOSX", "__uploads", "FC:", "FC_")  # how folders that never hold a channel begin
 
 
@@ -42,7 +42,7 @@ class Layout:
     accounts: dict[str, Account] = field(default_factory=dict)  # by Slack id
     spaces: dict[str, Space] = field(default_factory=dict)  # every public channel, by Slack id
     members: dict[str, set[str]] = field(default_factory=dict)  # of wanted channels only, as are the days
-    days: list[tuple[str, File]] = field(default_factory=list)
+    days: pl.DataFrame = field(default_factory=LISTING.to_frame)  # with the Slack id of each one's `channel`
     failures: list[Failure] = field(default_factory=list)
     last_day: str = ""  # of any public channel, as 2026-12-31
     closed: set[str] = field(default_factory=set)  # the ids of the other conversations
@@ -56,8 +56,8 @@ def find_workspaces(archive: Archive) -> list[str]:
         found = []
         for folder in level:
             teams = _subfolders(archive, f"{folder}teams/") if "teams" in archive.folders(folder) else []
-            teams = [team for team in teams if CHANNELS in archive.files(team)]
-            if teams or CHANNELS in archive.files(folder):
+            teams = [team for team in teams if archive.find(team, CHANNELS)]
+            if teams or archive.find(folder, CHANNELS):
                 found += [*teams, folder]
         if found:
             return found
@@ -71,6 +71,7 @@ def survey(archive: Archive, workspaces: list[str], wanted: Callable[[Space], bo
     private = {folder: _private(archive, folder, listed[folder], layout) for folder in workspaces}
     private_ids = {conversation.id for conversations in private.values() for conversation in conversations}
     layout.closed, unlisted = private_ids, 0
+    public: dict[str, str] = {}  # the channel of each folder
     for folder in workspaces:
         for name in USERS:
             layout.accounts |= {user.id: to_account(user) for user in _index(archive, folder, name, User, layout)}
@@ -85,17 +86,18 @@ def survey(archive: Archive, workspaces: list[str], wanted: Callable[[Space], bo
         owners = {name: channel.id for channel in channels for name in (_spelling(channel.name), channel.id)}
         for inner in _subfolders(archive, folder):
             name = _spelling(inner[len(folder) : -1])
-            files = archive.files(inner) if name in owners else {}
-            days = sorted(filter(DAY_FILE.fullmatch, files))
-            layout.last_day = max([layout.last_day, *days[-1:]])[:10]
-            if owners.get(name) in layout.members:
-                layout.days += [(owners[name], files[day]) for day in days]
-            elif name not in owners and name not in closed and not any(w.startswith(inner) for w in workspaces):
+            if name in owners:
+                public[inner] = owners[name]
+            elif name not in closed and not any(w.startswith(inner) for w in workspaces):
                 unlisted += 1
     if unlisted:  # counted and not named, since they may be private
         folders = "1 folder" if unlisted == 1 else f"{unlisted:,} folders"
         layout.failures.append(Failure(folders, f"skipped, because not listed as public in {CHANNELS}"))
-    _check_sizes([file for _, file in layout.days])
+    days = archive.listing(list(public)).filter(pl.col("path").str.contains(DAY_FILE))
+    layout.last_day = days.select(pl.col("path").str.slice(-len("2026-12-31.json"), 10).max()).item() or ""
+    days = days.with_columns(channel=pl.Series(public.values(), dtype=pl.String).gather(days["folder"]))
+    layout.days = days.filter(pl.col("channel").is_in(list(layout.members)))
+    _check_sizes(layout.days)
     return layout
 
 
@@ -116,12 +118,13 @@ def _private(archive: Archive, folder: str, listed: list[Channel], layout: Layou
 
 
 def _index(archive: Archive, folder: str, name: str, kind: type[T], layout: Layout) -> list[T]:
-    file = archive.files(folder).get(name)
+    file = archive.find(folder, name)
     if file is None:
         return []
     _check_size(file, MAX_INDEX_BYTES)
     try:
-        entries, malformed = decode_list(archive.read(file), kind)
+        with archive.reader() as read:
+            entries, malformed = decode_list(read(file), kind)
         if malformed and not entries and name not in PRIVATE_INDEXES:
             raise ValueError("none of its entries is in Slack's format")
     except (OSError, ValueError) as error:
@@ -134,11 +137,11 @@ def _index(archive: Archive, folder: str, name: str, kind: type[T], layout: Layo
     return entries
 
 
-def _check_sizes(days: list[File]) -> None:
-    if len(days) > MAX_ENTRIES or sum(file.size for file in days) > MAX_TOTAL_BYTES:
+def _check_sizes(days: pl.DataFrame) -> None:
+    if len(days) > MAX_ENTRIES or days["size"].cast(pl.Float64).sum() > MAX_TOTAL_BYTES:
         limit = f"{MAX_ENTRIES:,} day files or {MAX_TOTAL_BYTES // MEGABYTE // 1000} GB"
         raise ConnectorError(f"The export is past the limit of {limit}; export a shorter span of time.")
-    for file in days:
+    for file in files_of(days.filter(pl.col("size") > MAX_DAY_BYTES).head(1)):
         _check_size(file, MAX_DAY_BYTES)
 
 

@@ -10,7 +10,7 @@ from connectors.slack.directory import SYSTEM_USERS
 from recommender.numeric.columns import as_lists, flattened, from_cells
 from recommender.records import MASS_MENTION, POSTS, SLACK, qualified, table
 from recommender.text.links import clean_links
-from recommender.text.topics import find_topics
+from recommender.text.topics import Lexicon, find_topics
 
 JOIN = "channel_join"
 HUMAN_SUBTYPES = frozenset({None, "", "thread_broadcast", "file_share", "me_message", "file_comment", JOIN})
@@ -79,11 +79,11 @@ class Message(Struct, kw_only=True, gc=False):
             self.parent_user_id = self.file.user if self.file else None
 
 
-def to_posts(channels: Iterable[tuple[str, Sequence[Message]]]) -> pl.DataFrame:
+def to_posts(channels: Iterable[tuple[str, Sequence[Message]]], lexicon: Lexicon | None = None) -> pl.DataFrame:
     """What people wrote, and their joins, as `POSTS`. Takes pairs of a channel's Slack id and messages from it."""
     rows, previews = _columns(channels)
     prose = rows["text"].str.replace_all(CODE, " . ")
-    posts = rows.with_columns(*_people(rows), *_links(prose, previews), *find_topics(_plain(prose)))
+    posts = rows.with_columns(*_people(rows), *_links(prose, previews), *find_topics(_plain(prose), lexicon))
     posts = posts.with_columns(author=_account(pl.col("author")))
     return table(POSTS, posts if rows["is_dated"].all() else posts.filter("is_dated"))
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
+from secrets import randbits
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+_SEED = randbits(63)  # so that nobody can write a value whose hash is another's
+_MOST_SLOTS = 400_000
 
 
 def from_cells(cells: list[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
@@ -18,14 +22,31 @@ def as_lists(items: pl.Series, rows: NDArray[np.integer], height: int) -> pl.Ser
     """`height` lists, in which each item goes to its row. `rows` must be in order."""
     if height == 1:  # as for most events
         return items.implode()
-    sizes = np.bincount(rows, minlength=height)
-    filled = sizes > 0
-    lengths = np.r_[0, sizes[filled]]  # each slice takes time, so one empty list serves every empty row
-    spans = pl.DataFrame({"start": np.cumsum(lengths) - lengths, "length": lengths})
-    lists = spans.select(pl.lit(items.to_physical().implode()).list.slice("start", "length")).to_series()
-    if isinstance(items.dtype, pl.Categorical):
-        lists = lists.list.eval(pl.element().cat.to(items.dtype))
-    return lists.gather(np.cumsum(filled) * filled)
+    runs = pl.DataFrame({"row": rows, "items": items}).set_sorted("row").group_by("row", maintain_order=True).all()
+    places = np.zeros(height, np.uint32)
+    places[runs["row"].to_numpy()] = np.arange(1, len(runs) + 1)
+    return pl.concat([items.clear().implode(), runs["items"]], rechunk=True).gather(places)
+
+
+def coded(values: pl.Series) -> tuple[pl.Series, NDArray[np.uint64], NDArray[np.intp]]:
+    """The distinct values, their hashes, and each value's place among them. Equal 64-bit hashes mean equal values.
+
+    Four times as quick as a cast to `Categorical`. Each hash takes a slot, and only the few that lose it are sorted.
+    """
+    hashes = values.hash(_SEED).to_numpy()
+    size = min(4 * len(hashes) + 1, _MOST_SLOTS).bit_length()
+    slots = hashes.view(np.int64) & (1 << size) - 1
+    table = np.full(1 << size, -1)
+    table[slots] = np.arange(len(slots))
+    taken = np.flatnonzero(table >= 0)
+    seen_at = table[taken]
+    table[taken] = np.arange(len(taken))
+    codes = table.take(slots)
+    lost = np.flatnonzero(hashes[seen_at].take(codes) != hashes)
+    _, first, again = np.unique(hashes[lost], return_index=True, return_inverse=True)
+    codes[lost] = len(taken) + again
+    seen_at = np.concatenate([seen_at, lost[first]])
+    return values.gather(seen_at), hashes[seen_at], codes
 
 
 def flattened(lists: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:

@@ -6,12 +6,13 @@ Text is cut at spaces into chunks. Each distinct chunk is read once, and the res
 import re
 import unicodedata
 from functools import cache
+from threading import Lock
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from recommender.numeric.columns import as_lists, flattened
+from recommender.numeric.columns import as_lists, coded
 from recommender.records import POSTS, Word
 from recommender.text.function_words import FUNCTION_WORDS
 from recommender.text.sensitive import may_open_matter, sensitive, sensitive_anywhere
@@ -27,8 +28,8 @@ _URL_OR_SECRET = (
     r"|(?i-u:(?:pass(?:word|wort|phrase|code)|passwd|pwd|secret|token|api[ _-]?key)[ *_]*[:=])[ *_]*\S+"
     r"|(?i-u:pass(?:word|wort|phrase|code) (?:is|ist|was)) \S+"
 )
-_SEPARATORS = ["\n", "\r", "\t", ",", "—", "–", "…", "...", "،"]
-_ODD_SPACES = ["\u00a0", "\u2009", "\u202f", "\u3000"]
+_SEPARATORS = r"[\n\r\t,—–…،]|\.\.\."
+_ODD_SPACES = "[\u00a0\u2009\u202f\u3000]"
 _CODE = (
     r"[@=/\\<>{}|^]|::|^\W*(?:--?|\$|\.)[A-Za-z]|\w\("
     r"|^\W*[a-z]{2,}[A-Z][a-z]|[a-z][A-Z]+[a-z]+[A-Z]"  # camelCase and LongClassNames, unlike iPhone or GitHub
@@ -51,7 +52,34 @@ _HEX_LIKE_NAMES = ["ec2", "d3", "e2e", "b2b", "b2c", "f1"]
 _TAG = r"^[(\[*_]*#\p{L}[\p{L}\p{M}\p{N}_-]*[^\p{L}\p{N}]*$"
 _NO_TAG = r"^(?:[a-f0-9]{6}|[a-f0-9]{8}|fff|ccc|eee|include|define|ifn?def|endif|pragma)$|[0-9]{5}"
 
+_FORM = ("is_term", "is_tag", "machine_made", "open_before", "open_after")
+_MATTER = ("sensitive_alone", "sensitive_anywhere", "may_open_matter")
+_READING = np.dtype([("hash", np.uint64), ("word", np.uint32), *((name, bool) for name in _FORM + _MATTER)], align=True)
+
 _Codes = NDArray[np.int32]
+
+
+class Lexicon:
+    """Remembers how chunks read, for a job that reads many blocks of text. Threads may share it.
+
+    A chunk is known only by its hash, and takes the place of whichever had its slot.
+    """
+
+    def __init__(self, slots: int = 500_000) -> None:
+        self._known, self._lock = np.zeros(slots, _READING), Lock()
+        self._words = pl.Series(dtype=Word)  # the codes of words hold only while some column has their type
+
+    def read(self, chunks: pl.Series, hashes: NDArray[np.uint64]) -> NDArray[np.void]:
+        slots = (hashes % len(self._known)).view(np.int64)
+        with self._lock:
+            readings = self._known.take(slots)
+        if len(new := np.flatnonzero(readings["hash"] != hashes)):
+            readings["hash"] = hashes
+            for column in _read(chunks.gather(new)):
+                readings[column.name][new] = column.to_physical().fill_null(strategy="zero").to_numpy()
+            with self._lock:
+                self._known.put(slots[new], readings.take(new))
+        return readings
 
 
 def normal_topic(text: str) -> str:
@@ -60,42 +88,40 @@ def normal_topic(text: str) -> str:
     return re.sub(f"(?<={UNSPACED}) (?={UNSPACED})", "", spaced.lstrip("#\"'“‘ ").rstrip(".,;:!?\"'” "))
 
 
-def find_topics(texts: pl.Series) -> pl.DataFrame:
+def find_topics(texts: pl.Series, lexicon: Lexicon | None = None) -> pl.DataFrame:
     """The `words`, `phrases` and `tags` of each text, as in `records.POSTS`: sets, in alphabetical order."""
     if texts.is_empty():
         return POSTS.to_frame().select("words", "phrases", "tags")
-    texts = texts.cast(pl.String).fill_null("")
-    return pl.concat([_topics(texts.slice(start, _SLICE)) for start in range(0, len(texts), _SLICE)])
+    texts, lexicon = texts.cast(pl.String).fill_null(""), lexicon or Lexicon(slots=1)
+    return pl.concat([_topics(texts.slice(start, _SLICE), lexicon) for start in range(0, len(texts), _SLICE)])
 
 
-def _topics(texts: pl.Series) -> pl.DataFrame:
-    every_chunk, rows = flattened(_split(texts))
-    chunks = every_chunk.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
-    seen_at = np.zeros(chunks.max() + 1, np.uint32)
-    seen_at[chunks] = np.arange(len(chunks), dtype=np.uint32)
-    read = _read(every_chunk.gather(seen_at))
-    del every_chunk
+def _topics(texts: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
+    split = _split(texts)
+    sizes = split.list.len().to_numpy().astype(np.intp)
+    distinct, hashes, chunks = coded(split.explode())
+    del split
+    read = lexicon.read(distinct, hashes)
+    terms, rank = _in_order(read)
 
-    terms = read["term"].drop_nulls().unique().sort()
-    rank = read["term"].cast(pl.Enum(terms)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-    sizes = np.diff(np.searchsorted(rows, np.arange(len(texts) + 1, dtype=np.int32)))
-    machine_made = np.bincount(rows[read["machine_made"].to_numpy()[chunks]], minlength=len(texts))
-    is_prose = machine_made < np.maximum(_PASTED[0], _PASTED[1] * sizes)
-    at = np.flatnonzero((rank >= 0)[chunks] & np.repeat(is_prose, sizes))
-    rows = rows[at]
-    counts = np.bincount(rows, minlength=len(texts))
-    if counts.max(initial=0) > MAX_WORDS:
-        early = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows] < MAX_WORDS
-        at, rows = at[early], rows[early]
-    chunks = chunks[at]
-    codes = rank[chunks]
-    is_tag = read["is_tag"].to_numpy()[chunks]
+    rows = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
+    is_term = read["is_term"].take(chunks)
+    machine_made = np.bincount(rows[read["machine_made"].take(chunks)], minlength=len(texts))
+    is_term &= np.repeat(machine_made < np.maximum(_PASTED[0], _PASTED[1] * sizes), sizes)
+    at = np.flatnonzero(is_term)
+    rows = rows.take(at)
+    early = np.ones(len(at), bool)
+    early[MAX_WORDS:] = rows[MAX_WORDS:] != rows[:-MAX_WORDS]
+    at, rows = at[early], rows[early]
+    chunks = chunks.take(at)
+    codes, is_tag = rank.take(chunks), read["is_tag"].take(chunks)
     joined = (np.diff(at) == 1) & (rows[1:] == rows[:-1]) & (codes[1:] != codes[:-1])
-    joined &= read["open_after"].to_numpy()[chunks[:-1]] & read["open_before"].to_numpy()[chunks[1:]]
+    joined &= read["open_after"].take(chunks[:-1]) & read["open_before"].take(chunks[1:])
     first = np.flatnonzero(joined)
-    kept = ~_on_sensitive_matters(terms, codes, is_tag, first)
+    alone, anywhere, may_open = (read[name].take(chunks) for name in _MATTER)
+    kept = ~(anywhere | is_tag & alone)
+    _judge_in_phrases(kept, terms, codes, anywhere, first[anywhere[first] | anywhere[first + 1] | may_open[first]])
     first, is_word, is_tag = first[kept[first] & kept[first + 1]], kept & ~is_tag, kept & is_tag
-    terms = terms.cast(Word)
     return pl.DataFrame(
         {
             "words": _sets(terms, len(texts), rows[is_word], codes[is_word]),
@@ -105,44 +131,62 @@ def _topics(texts: pl.Series) -> pl.DataFrame:
     )
 
 
-def _on_sensitive_matters(
-    terms: pl.Series, codes: NDArray[np.int32], is_tag: NDArray[np.bool_], first: NDArray[np.intp]
-) -> NDArray[np.bool_]:
-    """For each use of a term, whether it tells of a sensitive matter. It could be no evidence, and so is never kept.
+def _in_order(read: NDArray[np.void]) -> tuple[pl.Series, _Codes]:
+    """The terms in alphabetical order, and the place of each chunk's among them."""
+    words, _, codes = coded(pl.Series(read["word"][read["is_term"]]))
+    words = words.cat.to(Word)
+    order = words.cast(pl.String).arg_sort().to_numpy()
+    places, rank = np.zeros(len(order), np.int32), np.zeros(len(read), np.int32)
+    places[order] = np.arange(len(order))
+    rank[read["is_term"]] = places[codes]
+    return words.gather(order), rank
 
-    `first` are the uses that form a phrase with the next one. "Mental health" goes whole, and "range anxiety" stays.
+
+def _judge_in_phrases(
+    kept: NDArray[np.bool_], terms: pl.Series, codes: _Codes, plain: NDArray[np.bool_], first: NDArray[np.intp]
+) -> None:
+    """A term that tells of a sensitive matter could be no evidence, and so is never `kept`. Its neighbour has a say.
+
+    `first` are uses that form a phrase with the next one. "Mental health" goes whole, and "range anxiety" stays.
     """
-    alone = sensitive(terms).to_numpy()
-    anywhere = np.zeros(len(terms), bool)
-    if alone.any():
-        anywhere[alone] = sensitive_anywhere(terms.filter(alone)).to_numpy()
-    plain = anywhere[codes]
-    found: NDArray[np.bool_] = plain | (is_tag & alone[codes])
-    first = first[plain[first] | plain[first + 1] | may_open_matter(terms).to_numpy()[codes[first]]]
     if len(first):
-        telling = sensitive(terms.gather(codes[first]) + " " + terms.gather(codes[first + 1])).to_numpy()
+        one, other = (terms.gather(codes[uses]).cast(pl.String) for uses in (first, first + 1))
+        telling = sensitive(one + " " + other).to_numpy()
         ordinary, whole = first[~telling], first[telling & ~plain[first] & ~plain[first + 1]]
-        found[np.r_[ordinary, ordinary + 1]] = False
-        found[np.r_[whole, whole + 1]] = True
-    return found
+        kept[np.r_[ordinary, ordinary + 1]] = True
+        kept[np.r_[whole, whole + 1]] = False
 
 
 def _split(texts: pl.Series) -> pl.Series:
     """Each text as a list of chunks, in which a lone full stop ends a clause."""
     texts = texts.str.head(MAX_CHARACTERS).str.replace_all(_URL_OR_SECRET, "/")
+    beyond_ascii = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    if len(beyond_ascii):
+        texts = texts.scatter(beyond_ascii, _with_plain_spaces(texts.gather(beyond_ascii)))
+    return texts.str.replace_all(_SEPARATORS, " . ").str.split(" ")
+
+
+def _with_plain_spaces(texts: pl.Series) -> pl.Series:
     unspaced = texts.str.contains(UNSPACED)
     if unspaced.any():
         texts = texts.scatter(unspaced.arg_true(), [add_spaces(text) for text in texts.filter(unspaced)])
-    gaps = dict.fromkeys(_SEPARATORS, " . ") | dict.fromkeys(_ODD_SPACES, " ")
-    return texts.to_frame().select(pl.first().str.replace_many(gaps).str.split(" ")).to_series()
+    return texts.str.replace_all(_ODD_SPACES, " ")
 
 
 def _read(chunks: pl.Series) -> pl.DataFrame:
-    """For each chunk: its term (or null), and whether a phrase may go on."""
+    """For each chunk: its term as a word (or null), whether a phrase may go on, and how sensitive the term is."""
     frame = chunks.to_frame("chunk").lazy()
     for step in _reading_steps():
         frame = frame.with_columns(step)
-    return frame.collect(engine="in-memory", optimizations=pl.QueryOptFlags.none())
+    read = frame.collect(engine="in-memory", optimizations=pl.QueryOptFlags.none())
+    terms, _, codes = coded(read["term"])
+    alone = sensitive(terms).to_numpy()
+    anywhere = np.zeros(len(terms), bool)
+    if alone.any():
+        anywhere[alone] = sensitive_anywhere(terms.filter(alone)).to_numpy()
+    of_terms = terms.cast(Word), alone, anywhere, may_open_matter(terms)
+    of_chunks = pl.DataFrame(dict(zip(("word", *_MATTER), of_terms, strict=True))).gather(codes)
+    return of_chunks.hstack(read.with_columns(is_term=read["term"].is_not_null())[_FORM])
 
 
 @cache
