@@ -137,21 +137,23 @@ def _latest(posts: pl.DataFrame) -> pl.DataFrame:
     return posts.filter(pl.struct("space", "key").is_last_distinct())
 
 
-def ties(posts: pl.DataFrame, unread: pl.DataFrame | None = None) -> pl.DataFrame:
-    """Who spoke to whom and when, as `PAIRS`: mentions, and replies to whoever began a thread.
+def ties(posts: pl.DataFrame) -> pl.DataFrame:
+    """Who spoke to whom and when, as `PAIRS`: mentions, and replies to whoever began a thread."""
+    return placed_ties(posts, unread_replies(posts)).drop("space")
 
-    `unread` is the `unread_replies` of these posts, for a caller who has them already.
-    """
-    in_threads = posts["space", "key", "author", "time", "thread"]
-    starts = in_threads.filter(pl.col("thread") == pl.col("key"))
-    replies = in_threads.filter(pl.col("thread") != pl.col("key"))
-    named = posts.select("space", "key", "author", "time", other="addressed").explode("other")
-    answered = replies.join(starts.select("space", "thread", other="author"), on=["space", "thread"])
-    spoken = pl.concat([named, answered.select(named.columns)]).unique()
-    unread = unread_replies(posts) if unread is None else unread
+
+def placed_ties(posts: pl.DataFrame, unread: pl.DataFrame) -> pl.DataFrame:
+    """`ties`, each with its `space`. `unread` is the `unread_replies` of these posts."""
+    in_threads = posts["space", "key", "author", "thread"].with_row_index("post")
+    starts = in_threads.filter(pl.col("thread") == pl.col("key")).select("space", "thread", other="author")
+    replies = in_threads.filter(pl.col("thread") != pl.col("key")).select("post", "space", "thread")
+    named = posts.select(other="addressed").with_row_index("post").explode("other")
+    spoken = pl.concat([named, replies.join(starts, on=["space", "thread"]).select(named.columns)]).unique()
     pairs = [
-        spoken.select(one="author", other="other", time="time"),
-        unread.select(one="replier", other="author", time="time"),
+        posts["space", "author", "time"][spoken["post"]].select(
+            "space", one="author", other=spoken["other"], time="time"
+        ),
+        unread.select("space", one="replier", other="author", time="time"),
     ]
     return pl.concat(pairs).drop_nulls(["one", "other"]).filter(pl.col("one") != pl.col("other"))
 

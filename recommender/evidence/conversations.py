@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from recommender.evidence.index import Index
-from recommender.evidence.log import CONTACT_LOGS, Evidence, Log, joined, log_of, numbered
+from recommender.evidence.log import CONTACT_LOGS, HIDDEN_CONTACTS, Evidence, Log, joined, log_of, numbered
 from recommender.numeric.arrays import Sparse, rows_of, sparse
 from recommender.numeric.blocks import blocks, each_block, each_product
 from recommender.numeric.columns import beside
-from recommender.records import ties, unread_replies
-from recommender.text.terms import tally
+from recommender.numeric.tallies import runs, tally
+from recommender.records import placed_ties, unread_replies
 
 MOST_BLOCKS = 40  # each takes a pass over all posts
 _COLUMNS = ("space", "key", "author", "time", "thread", "addressed", "repliers", "last_reply", "reactors")
@@ -29,27 +29,36 @@ class Occasions:
         return replace(self.log, things=self.log.things.with_columns(topic=_main_subjects(self.posts, topics, least)))
 
 
-def conversations(posts: pl.DataFrame, declared: pl.DataFrame, index: Index) -> tuple[Occasions, Occasions, Evidence]:
-    """Threads, reactions, and the logs whose things are people. No conversation spans spaces, so a few go at a time."""
+def conversations(posts: pl.DataFrame, index: Index) -> tuple[Occasions, Occasions, Log, pl.DataFrame]:
+    """Threads, reactions, applause, and pairs for `contacts`. No conversation spans spaces, so a few go at a time."""
     row_in_topics = pl.when(pl.col("who") >= 0).then((pl.col("who") >= 0).cum_sum() - 1)
     posts = beside(posts[*_COLUMNS, "who", "where"], post=posts.select(row_in_topics).to_series())
 
     def read(spaces: slice) -> tuple[_Numbered, _Numbered, pl.DataFrame]:
         some = posts.filter(pl.col("where").is_between(spaces.start, spaces.stop, "left")).rechunk()
         unread = unread_replies(some)
-        return _threads(some, unread, index), _reactions(some, index), _as_people(ties(some, unread), index)
+        return _threads(some, unread, index), _reactions(some, index), _spoken(placed_ties(some, unread), index)
 
     ends = np.cumsum(tally(posts["where"].to_numpy() + 1, len(index.spaces) + 1))
     parts = list(each_block(read, blocks(ends - ends[0], MOST_BLOCKS)))
     threads, reactions = joined([part[0] for part in parts]), joined([part[1] for part in parts])
-    pairs = pl.concat([*(part[2] for part in parts), _as_people(declared, index)])
-    written, people = len(posts) - posts["post"].null_count(), index.people_things()
-    applauded = log_of(reactions[0].filter(pl.col("author") >= 0), "author", people)
+    written = len(posts) - posts["post"].null_count()
     return (
         _occasions(*threads, written, index),
         _occasions(reactions[0].drop("weight"), reactions[1], written, index),
-        {"applauded": applauded, **_contacts(pairs, people)},
+        log_of(reactions[0].filter(pl.col("author") >= 0), "author", index.people_things),
+        pl.concat(part[2] for part in parts),
     )
+
+
+def contacts(spoken: pl.DataFrame, declared: pl.DataFrame, index: Index) -> Evidence:
+    """The `CONTACT_LOGS`; and `HIDDEN_CONTACTS`, made where either has hidden the space, which only keep apart."""
+    hidden, people = spoken.filter("hidden"), index.people_things
+    pairs = pl.concat([spoken.filter(~pl.col("hidden")).drop("hidden"), _as_people(declared, index)])
+    both_ways = _both_ways(pairs)
+    logs = both_ways, _first_times(both_ways), both_ways[: len(pairs)], _both_ways(hidden.drop("hidden"))
+    kinds = *CONTACT_LOGS, HIDDEN_CONTACTS
+    return {kind: log_of(events, "other", people) for kind, events in zip(kinds, logs, strict=True)}
 
 
 def _threads(posts: pl.DataFrame, unread: pl.DataFrame, index: Index) -> _Numbered:
@@ -61,8 +70,8 @@ def _threads(posts: pl.DataFrame, unread: pl.DataFrame, index: Index) -> _Number
 
 
 def _reactions(posts: pl.DataFrame, index: Index) -> _Numbered:
-    reactions = posts.select("where", "key", "time", "reactors", "post", author="who").explode("reactors")
-    reactions = reactions.with_columns(who=index.who(reactions["reactors"])).filter(pl.col("who") != pl.col("author"))
+    reactions = posts.select("space", "key", "time", "reactors", "post", author="who").explode("reactors")
+    reactions = index.locate(reactions, "reactors").filter(pl.col("who") != pl.col("author"))
     events, distinct = numbered(reactions, "where", "key", time=pl.col("time").min(), post=pl.col("post").min())
     events = events.select("who", "thing", "time", "author").unique(["who", "thing"])
     return events.with_columns(weight=1 / pl.len().over("thing")), distinct.with_columns(post=pl.concat_list("post"))
@@ -92,17 +101,25 @@ def _main_subjects(posts_of: Sparse, topics: Log, least: int) -> pl.Series:
     return topics.things["key"].gather(pl.concat(each_product(best, posts_of, topics.about)))
 
 
+def _spoken(ties: pl.DataFrame, index: Index) -> pl.DataFrame:
+    where = index.where(ties["space"])
+    pairs = _as_people(ties.with_columns(where=where), index)
+    return pairs.with_columns(hidden=index.has_hidden("who") | index.has_hidden("other")).drop("where")
+
+
 def _as_people(pairs: pl.DataFrame, index: Index) -> pl.DataFrame:
-    pairs = pl.DataFrame({"who": index.who(pairs["one"]), "other": index.who(pairs["other"]), "time": pairs["time"]})
+    people = pl.DataFrame({"who": index.who(pairs["one"]), "other": index.who(pairs["other"])})
+    pairs = people.hstack(pairs.drop("one", "other", "space", strict=False))
     return pairs.filter(pl.col("who") >= 0, pl.col("other") >= 0, pl.col("who") != pl.col("other"))
 
 
-def _contacts(pairs: pl.DataFrame, people: pl.DataFrame) -> Evidence:
-    both_ways = pl.concat([pairs, pairs.select(who="other", other="who", time="time")], rechunk=True)
-    undated = -np.inf  # and so the earliest
-    first_time = both_ways.lazy().group_by("who", "other").agg(pl.col("time").fill_null(undated).min())
-    first_time = first_time.with_columns(pl.col("time").replace(undated, None)).sort("who", "other")
-    return {
-        kind: log_of(events, "other", people)
-        for kind, events in zip(CONTACT_LOGS, (both_ways, first_time.collect(), both_ways[: len(pairs)]), strict=True)
-    }
+def _both_ways(pairs: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat([pairs, pairs.select(who="other", other="who", time="time")], rechunk=True)
+
+
+def _first_times(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Each pair once, in order. An undated time counts as the earliest."""
+    codes = pairs["who"].to_numpy().astype(np.int64) << 32 | pairs["other"].to_numpy()
+    order, ends = runs(codes)
+    times = np.minimum.reduceat(pairs["time"].to_numpy()[order], ends[:-1])
+    return pairs["who", "other"][order[ends[:-1]]].with_columns(time=pl.Series(times))

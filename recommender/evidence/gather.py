@@ -3,7 +3,7 @@
 import polars as pl
 
 from recommender.evidence import places, subjects
-from recommender.evidence.conversations import conversations
+from recommender.evidence.conversations import contacts, conversations
 from recommender.evidence.index import Index
 from recommender.evidence.log import Evidence
 from recommender.records import Records
@@ -43,16 +43,17 @@ def gather(records: Records, rules: Rules, as_of: float, *, spend: bool = False)
 
     evidence["links"], evidence["pages"] = subjects.links(posts), subjects.pages(posts, index)
     _drop(posts, "links", "link_titles", "pages")
-    threads, reactions, between_people = conversations(posts, records.contacts, index)
+    threads, reactions, evidence["applauded"], spoken = conversations(posts, index)
     _drop(posts, "key", "addressed", "repliers", "last_reply", "reactors")
     posts = posts.with_columns(thread=pl.when(pl.col("thread").is_not_null()).then(pl.col("thread").hash()))
+    evidence |= contacts(spoken, records.contacts, index)
+    del spoken
     evidence |= places.activity(posts, index)
     _drop(posts, "where", "weight", "action")
     theirs = posts["who"] >= 0
     topics = subjects.topics(pl.DataFrame(posts.drop_in_place(name).filter(theirs) for name in posts.columns), rules)
     return {
         **evidence,
-        **between_people,
         "topics": topics,
         "interests": subjects.interests(rules),
         "threads": threads.with_topics(topics, least=2),

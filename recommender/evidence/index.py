@@ -1,5 +1,6 @@
 """Where people and spaces stand in the rows of the evidence."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,22 +25,31 @@ class Index:
             orient="row",
         )
         self.wikis = {row: space.url for row, space in enumerate(spaces) if space.kind == "wiki" and space.url}
+        self._space_ids = self.spaces["space"].cast(SpaceId)
         hidden = [(rules.people.row_of.get(who, -1), key) for who, keys in rules.policy.hidden.items() for key in keys]
-        self._hidden = pl.DataFrame(hidden, {"who": pl.Int32, "space": pl.String}, orient="row").join(
-            self.spaces.with_row_index("where"), on="space"
-        )
+        table = pl.DataFrame(hidden, {"who": pl.Int32, "space": pl.String}, orient="row")
+        self._hidden = table.join(self.spaces.with_row_index("where"), on="space").select(self._cell("who")).to_series()
 
     def who(self, accounts: pl.Series) -> pl.Series:
         """The row of each account's person; -1 for those who take no part."""
         return pl.Series(self._rows[self.people.rows_in(accounts)])
 
+    def where(self, spaces: pl.Series) -> pl.Series:
+        """The row of each space; -1 for one that may not be read."""
+        return pl.Series(look_up(spaces, self._space_ids, np.arange(len(self.spaces))))
+
     def locate(self, table: pl.DataFrame, account: str) -> pl.DataFrame:
-        """Add the columns `who` and `where`, both -1 in a space that may not be read."""
-        where = look_up(table["space"], self.spaces["space"].cast(SpaceId), np.arange(len(self.spaces)))
-        located = beside(table, who=self.who(table[account]), where=pl.Series(where))
-        cell = pl.col("who").cast(pl.Int64) * len(self.spaces) + pl.col("where")
-        hidden = cell.is_in(self._hidden.select(cell).to_series().implode())
-        return located.with_columns(who=pl.when(hidden | (pl.col("where") < 0)).then(-1).otherwise("who"))
+        """Add the columns `who` and `where`. Nobody is the `who` of a space that is unread, or that they have hidden."""
+        located = beside(table, who=self.who(table[account]), where=self.where(table["space"]))
+        unseen = self.has_hidden("who") | (pl.col("where") < 0)
+        return located.with_columns(who=pl.when(unseen).then(-1).otherwise("who"))
+
+    def has_hidden(self, person: str) -> pl.Expr:
+        """Whether the person in this column has hidden the space in the column `where`."""
+        return self._cell(person).is_in(self._hidden.implode())
+
+    def _cell(self, person: str) -> pl.Expr:
+        return pl.col(person).cast(pl.Int64) * len(self.spaces) + pl.col("where")
 
     def of_space(self, column: str) -> pl.Expr:
         return pl.lit(self.spaces[column]).gather(pl.col("where"))
@@ -50,6 +60,7 @@ class Index:
     def things_in_spaces(self, table: pl.DataFrame, **columns: Any) -> pl.DataFrame:
         return things_table(table, space=self.of_space("space"), place=self.of_space("place"), **columns)
 
+    @cached_property
     def people_things(self) -> pl.DataFrame:
         names = {"key": [p.id for p in self.people.persons], "label": list(map(name_of, self.people.persons))}
         return things_table(pl.DataFrame(names, {"key": pl.String, "label": pl.String}), person="key")

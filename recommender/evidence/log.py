@@ -23,6 +23,7 @@ class Log:
 
 Evidence = dict[str, Log]
 CONTACT_LOGS = ("contacts", "introductions", "approached")  # their things are the people
+HIDDEN_CONTACTS = "hidden contacts"  # like those, but no evidence
 
 
 def log_of(events: pl.DataFrame, thing: str, things: pl.DataFrame) -> Log:

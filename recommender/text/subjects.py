@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from recommender.numeric.blocks import each_block, each_product, stacked
+from recommender.numeric.tallies import tally
 from recommender.records import DAY
 from recommender.text.barred import barred_spellings
 from recommender.text.language import general_frequencies
-from recommender.text.terms import Terms, singular, tally, topic_keys
+from recommender.text.terms import Terms, singular, topic_keys
 from recommender.text.weighing import USUAL_BURST, judge
 
 _PRIOR_USES = 8  # how many uses it takes before a term's own burstiness counts as much as the usual one

@@ -66,13 +66,6 @@ class Terms:
         return rows[::2].astype(np.int64) * self._words + rows[1::2], ends // 2
 
 
-def tally(codes: NDArray[np.integer], size: int) -> NDArray[np.int64]:
-    """How often each code occurs. np.bincount would first copy them all to 64 bits."""
-    counts = np.zeros(size, np.int64)
-    np.add.at(counts, codes, 1)
-    return counts
-
-
 def _tallies(lists: pl.DataFrame) -> NDArray[np.int64]:
     """Columns by codes: how often each occurs."""
     codes = [[_flat(part)[0] for part in column.get_chunks()] for column in lists]
