@@ -41,7 +41,11 @@ class People:
 
     def rows_in(self, column: pl.Series) -> Rows:
         """The same for a column of account ids."""
-        return look_up(column, pl.Series(list(self.row_of), dtype=AccountId), np.array(list(self.row_of.values())))
+        return look_up(column, *self._accounts_and_rows)
+
+    @cached_property
+    def _accounts_and_rows(self) -> tuple[pl.Series, Rows]:
+        return pl.Series(list(self.row_of), dtype=AccountId), np.fromiter(self.row_of.values(), np.int32)
 
     @cached_property
     def shown_ids(self) -> list[str]:
@@ -52,11 +56,11 @@ class People:
 
 def look_up(column: pl.Series, keys: pl.Series, values: Rows) -> Rows:
     """The value of each entry of a coded column, through its integer codes; -1 where it is not among the keys."""
-    codes = column.to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-    known = keys.to_physical().to_numpy()
-    table = np.full(max(codes.max(initial=0), known.max(initial=0)) + 2, -1, np.int32)
+    codes, known = column.to_physical(), keys.to_physical().to_numpy()
+    table = np.full(int(known.max(initial=0)) + 2, -1, np.int32)
     table[known] = values
-    return table.take(codes)
+    unknown = len(table) - 1
+    return table[codes.clip(upper_bound=unknown).fill_null(unknown).to_numpy()]
 
 
 def on_slack(account: Account) -> bool:

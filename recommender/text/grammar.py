@@ -1,9 +1,10 @@
 """Sort words into classes by what they can do in the name of a subject."""
 
+import numpy as np
 import polars as pl
 
 from recommender.text import everyday_words
-from recommender.text.language import RAREST, parts_of_speech, word_list
+from recommender.text.language import parts_of_speech, word_list
 from recommender.text.terms import singular
 
 _EVERYDAY = 5.6  # in a language without a lexicon here, so common a word is taken for no noun
@@ -38,22 +39,23 @@ def word_classes(words: pl.DataFrame) -> pl.Series:
     gerund, verb, adjective. clipped: short for another word, as "config" is. other: no part of any subject.
     """
     text, stem, zipf, tag = map(pl.col, ("text", "stem", "zipf", "tag"))
-    words = words.with_columns(stem=singular(words["text"]))
+    words = words.with_columns(stem=singular(words["text"])).with_row_index()
     root = stem.str.strip_suffix("e").str.replace(r"([^aeiou])y$", "${1}i")
     doubled = stem + stem.str.tail(1)
-    english, tags = word_list("en", RAREST), parts_of_speech()
-
-    def find(table: pl.DataFrame, column: str, form: pl.Expr) -> pl.Series:
-        return words.select(word=form).join(table, "word", "left", maintain_order="left")[column]
 
     def frequency(*forms: pl.Expr) -> pl.Expr:
-        return pl.max_horizontal(*(find(english, "zipf", form) for form in forms)).fill_null(0)
+        """That of the commonest of these forms in English."""
+        known = pl.concat(words.select("index", word=form) for form in forms).join(word_list("en"), "word")
+        most = np.zeros(len(words))
+        np.maximum.at(most, known["index"].to_numpy(), known["zipf"].to_numpy())
+        return pl.lit(pl.Series(most))
 
+    as_stem = frequency(stem)
     is_english = pl.col("language").is_in(["en", ""])
     words = words.with_columns(
-        tag=pl.when(is_english).then(find(tags, "tag", text)).fill_null(""),
-        head=find(tags, "tag", text.str.extract(r"-(\w+)$")).fill_null(""),
-        countable=frequency(stem + "s", root + "es") > frequency(stem).clip(3) - 1.1,
+        tag=pl.when(is_english).then(parts_of_speech(words["text"])).fill_null(""),
+        head=parts_of_speech(words["text"].str.extract(r"-(\w+)$")).fill_null(""),
+        countable=frequency(stem + "s", root + "es") > as_stem.clip(3) - 1.1,
         is_inflected=frequency(root + "ed", doubled + "ed", doubled + "ing") > zipf - 0.4,
         in_series=text.str.replace(r"[2-9]$", "1").is_in(text.filter(text.str.ends_with("1")).implode()),  # db1, db2
         has_adverb=frequency(text + "ly", root + "ly", text + "ness", root + "ness") > zipf - 2,
@@ -73,14 +75,14 @@ def word_classes(words: pl.DataFrame) -> pl.Series:
         ("adjective", unknown & (text.str.contains(_ADJECTIVE) | pl.col("head").str.contains("^(?:JJ|VB[DN]|RB)"))),
         ("verb", unknown & (pl.col("is_inflected") | text.str.contains(r"...(?:i[sz]e|ify|ate)$"))),
         ("gerund", (tag == "VBG") | unknown & text.str.ends_with("ing")),
-        ("count", unknown & pl.col("countable") & (frequency(stem) > 3.1) & (stem.str.len_chars() > 3)),  # "login"
+        ("count", unknown & pl.col("countable") & (as_stem > 3.1) & (stem.str.len_chars() > 3)),  # "login"
         ("coined", unknown),
         ("proper", tag.str.starts_with("NNP")),
         (
             "adjective",
             (tag == "VBN") | (tag == "JJ") & (pl.col("has_adverb") | text.str.contains(f"{_ADJECTIVE}|-|y$")),
         ),
-        ("familiar", tag.str.starts_with("NN") & pl.col("countable") & (frequency(stem) > 3.5)),
+        ("familiar", tag.str.starts_with("NN") & pl.col("countable") & (as_stem > 3.5)),
         ("count", (tag == "JJ") | tag.str.starts_with("NN") & pl.col("countable")),
         ("mass", tag.str.starts_with("NN")),
         ("verb", tag.is_in(["VB", "VBP"])),

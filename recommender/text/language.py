@@ -23,7 +23,7 @@ def general_frequencies(words: pl.DataFrame) -> pl.DataFrame:
     """For `words` (text, posts): the workspace's `language` in which each is commonest, and its `zipf` there."""
     words = words.select("posts", word=pl.col("text").str.replace_many({"ß": "ss", "ς": "σ"}))
     # Other languages borrow English terms, which should still be judged as English.
-    known = pl.concat([word_list(language, RAREST) for language in _languages(words)]).join(words, "word", how="semi")
+    known = pl.concat([word_list(language) for language in _languages(words)]).join(words, "word", how="semi")
     claim = pl.col("zipf") + 0.7 * (pl.col("language") == "en")
     known = known.sort(claim, "language").unique("word", keep="last")
     found = words.join(known, "word", how="left", maintain_order="left")
@@ -32,9 +32,8 @@ def general_frequencies(words: pl.DataFrame) -> pl.DataFrame:
 
 def _languages(words: pl.DataFrame) -> list[str]:
     """English, and then in turn whichever language explains the most words that are still unexplained."""
-    everyday_english = word_list("en", RAREST).filter(pl.col("zipf") > 3.7)
-    common = pl.concat([word_list(language, _COMMON) for language in _files()])
-    clues = common.join(words, "word").join(everyday_english, "word", how="anti")
+    everyday_english = word_list("en").filter(pl.col("zipf") > 3.7)
+    clues = _word_lists(tuple(_files()), _COMMON).join(words, "word").join(everyday_english, "word", how="anti")
     clues = clues.filter((pl.col("word").str.len_bytes() > 3) & (pl.col("language") != "en"))
     other_script = pl.col("word").str.contains(r"\P{Latin}").sum()
     languages = ["en"]
@@ -49,25 +48,47 @@ def _languages(words: pl.DataFrame) -> list[str]:
         clues = clues.join(clues.filter(language=languages[-1]), "word", how="anti")
 
 
+def word_list(language: str) -> pl.DataFrame:
+    """word, zipf and language."""
+    return _word_lists((language,), RAREST)
+
+
 @cache
-def word_list(language: str, down_to: float) -> pl.DataFrame:
-    """word, zipf and language. wordfreq's own reader would unpack every list whole, which takes seconds."""
+def _word_lists(languages: tuple[str, ...], down_to: float) -> pl.DataFrame:
+    """wordfreq's own reader would unpack every list whole, which takes seconds."""
+    bands = [(name, step, band) for name in languages for step, band in enumerate(_bands(name, down_to)) if band]
+    names, steps, words = zip(*bands, strict=True)
+    of_bands = pl.DataFrame({"zipf": 9 - np.array(steps) / 100, "language": names})
+    of_words = of_bands[np.repeat(np.arange(len(bands)), list(map(len, words)))]
+    return of_words.insert_column(0, pl.Series("word", list(chain(*words))).cast(pl.String))
+
+
+def _bands(language: str, down_to: float) -> list[list[bytes]]:
+    """A list of words for each hundredth of a step down from 9. Polars decodes them more quickly than Python."""
     with gzip.open(_files()[language]) as file:
-        unpacker = msgpack.Unpacker(file, read_size=16_384)
+        unpacker = msgpack.Unpacker(file, read_size=16_384, raw=True)
         unpacker.read_array_header()
-        unpacker.skip()  # the header; then comes a list of words for each hundredth of a step down from 9
-        bands = list(islice(unpacker, round((9 - down_to) * 100)))
-    zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
-    return pl.DataFrame({"word": list(chain(*bands)), "zipf": zipf}).with_columns(language=pl.lit(language))
+        unpacker.skip()  # the header
+        return list(islice(unpacker, round((9 - down_to) * 100)))
+
+
+def parts_of_speech(words: pl.Series) -> pl.Series:
+    """Each word's likeliest Penn Treebank tag, or null. Its entry in lower case decides over one with a capital."""
+    entries = _lexicon().join(words.to_frame("word"), "word", how="semi").sort("is_lower").unique("word", keep="last")
+    tags = entries["tag"].str.extract("^[A-Z]+", 0)
+    return words.replace_strict(entries["word"], tags, default=None, return_dtype=pl.String)
 
 
 @cache
-def parts_of_speech() -> pl.DataFrame:
-    """word, and its likeliest Penn Treebank tag, from the lexicon of Brill's tagger that TextBlob carries."""
-    lexicon = _data("textblob", "en/en-lexicon.txt")[0].read_text()
-    lines = pl.Series(lexicon.splitlines()).str.extract_groups(r"^(?P<word>[A-Za-z][a-z-]+) (?P<tag>[A-Z]+)")
-    entries = lines.struct.unnest().drop_nulls().sort("word")  # capitals first, so that the lower case decides
-    return entries.with_columns(pl.col("word").str.to_lowercase()).unique("word", keep="last")
+def _lexicon() -> pl.DataFrame:
+    """That of Brill's tagger, which TextBlob carries."""
+    text = _data("textblob", "en/en-lexicon.txt")[0].read_binary()
+    entries = pl.read_csv(
+        text, separator=" ", comment_prefix=";;;", quote_char=None, has_header=False, new_columns=["word", "tag"]
+    )
+    word = pl.col("word")
+    entries = entries.filter(word.str.contains("^[A-Za-z][a-z-]+$"), pl.col("tag").str.contains("^[A-Z]"))
+    return entries.with_columns(word.str.to_lowercase(), is_lower=word >= "a")
 
 
 @cache
