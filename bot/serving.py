@@ -21,6 +21,7 @@ from bot.metrics import Metrics
 from bot.services.context import Context
 from bot.services.health.doctor import NO_WAY_IN
 from bot.services.ingesting.events import apply_events
+from bot.services.scoring import kept_loaded
 from bot.services.workspace import claim_workspace
 from bot.slack.app import LISTENER_THREADS, HallwayApp, SocketConnection
 from bot.slack.intake import WAITING, Intake
@@ -47,6 +48,7 @@ def serve(environment: Environment) -> None:
     stop_on(*STOP_SIGNALS)
     with logged(), ExitStack() as stack:
         context = stack.enter_context(wiring.open_context(environment))
+        stack.enter_context(kept_loaded(context))
         app = stack.enter_context(slack_app(context, sender, environment.slack_api_url))
         scheduler = Scheduler(JOBS, wiring.job_tools(context, environment), Children(_variables(environment)))
         checks: dict[str, Callable[[], bool]] = {"database": partial(_readable, context), "jobs": scheduler.is_running}

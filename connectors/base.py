@@ -67,7 +67,7 @@ class Export(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Batch:
-    """One step of reading. Storage commits all of it, cursors included, or none of it."""
+    """One step of reading. Its cursors commit last, so after a crash it may be stored in part, and then again."""
 
     records: Records = field(default_factory=Records)
     listings: list[Listing] = field(default_factory=list)

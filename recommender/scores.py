@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from io import BytesIO
+from typing import IO
 
 import msgspec
 import numpy as np
@@ -129,9 +130,9 @@ def to_bytes(scores: Scores) -> bytes:
     return packed.getvalue()
 
 
-def from_bytes(packed: bytes) -> Scores | None:
+def from_file(packed: IO[bytes]) -> Scores | None:
     """None if they were scored with other signals than today's, and so must be scored again."""
-    arrays = np.load(BytesIO(packed))
+    arrays = np.load(packed)
     header = msgspec.json.decode(arrays["header"].tobytes(), type=_Header)
     if header.signals != SIGNAL_NAMES:
         return None
@@ -147,6 +148,11 @@ def from_bytes(packed: bytes) -> Scores | None:
     return Scores(
         header.as_of, header.keys, profiles, arrays["presence"], header.parameters, pools, Involvement(*involvement)
     )
+
+
+def things_in(packed: IO[bytes]) -> pl.DataFrame:
+    """The `things` of the profiles alone, which is far quicker."""
+    return pl.read_ipc(np.load(packed)["things"].tobytes())
 
 
 _INVOLVEMENT = tuple(table.name for table in fields(Involvement))

@@ -9,10 +9,9 @@ from tempfile import TemporaryDirectory, gettempdir
 from sqlalchemy import Connection, inspect, select
 
 from bot.services.context import Context
-from bot.services.removing.purge import RECORDS
 from bot.storage import state
 from bot.storage.copying import copy_tables
-from bot.storage.database import Database, StorageError, lock, open_database, sqlite_url
+from bot.storage.database import RECORDS, Database, StorageError, lock, open_database, sqlite_url
 from bot.storage.erased import erased
 from bot.storage.people import people
 from recommender.errors import HallwayError

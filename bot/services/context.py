@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from threading import Lock
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -15,10 +16,16 @@ from recommender.scores import Scores
 Clock = Callable[[], float]  # seconds since 1970
 
 
+class Edition(NamedTuple):
+    version: str
+    last_purge: str | None
+
+
 @dataclass
 class ScoresCache:
-    loaded: tuple[str | None, Scores | None] = (None, None)  # the version, and its scores
+    loaded: tuple[Edition | None, Scores | None] = (None, None)
     loading: Lock = field(default_factory=Lock)
+    is_kept_loaded: bool = False  # by a thread, so that no request need do it
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,9 @@ class Context:
         return self.database.read()
 
     @contextmanager
-    def write(self, *, durable: bool = False) -> Iterator[Connection]:
+    def write(self, *, durable: bool = False, patient: bool = False) -> Iterator[Connection]:
         """One transaction. Inside a job it raises LeaseLost, and writes nothing, once another process has the job."""
-        with self.database.write(durable=durable) as connection:
+        with self.database.write(durable=durable, patient=patient) as connection:
             if self.lease:
                 leases.renew(connection, self.lease, self.clock())
             yield connection

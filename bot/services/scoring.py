@@ -1,29 +1,37 @@
 """Score what is stored and publish the result; and hand out the published scores."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from threading import Event, Thread
 
 import polars as pl
 from sqlalchemy import Connection, or_
 
-from bot.services.context import Context
+from bot.logs import log_surprise
+from bot.services.context import Context, Edition
 from bot.services.leasing import running
+from bot.services.publishing import publish
 from bot.services.removing.erasure import STAND_IN, erased_names
-from bot.services.removing.purge import RECORDS
+from bot.services.removing.remains import remains_of, remove_remains
 from bot.services.rules import as_account, policy_of
 from bot.storage import pairs, people, posts, runs, scores, spaces
 from bot.storage import settings as stored_settings
-from bot.storage.database import lock
+from bot.storage.database import StorageError
 from recommender import pipeline
 from recommender.errors import HallwayError
 from recommender.policy import Policy
 from recommender.records import Records
-from recommender.scores import Scores
+from recommender.scores import Scores, to_bytes
 
 JOB = "score"
 ATTEMPTS = 3
+LOOK_SECONDS = 0.5  # between looks for new scores
 
 Report = Callable[[str, tuple[int, int] | None], None]
+
+log = logging.getLogger(__name__)
 
 
 def score(context: Context, report: Report = lambda doing, steps: None) -> Scores:
@@ -43,14 +51,60 @@ def score(context: Context, report: Report = lambda doing, steps: None) -> Score
 
 def current_scores(context: Context, connection: Connection) -> Scores | None:
     """The published scores, in one small query unless they changed. Show them only through `Scores.now(rules)`."""
+    edition, run = context.cache.loaded
+    return run if _will_do(context, connection, edition) else _load(context, connection)
+
+
+def scores_are_loaded(context: Context) -> bool:
+    with context.read() as connection:
+        return _will_do(context, connection, context.cache.loaded[0])
+
+
+@contextmanager
+def kept_loaded(context: Context) -> Iterator[None]:
+    """Meanwhile a thread loads new scores, and requests use the old ones until it has."""
+    finished = Event()
+
+    def keep() -> None:
+        while not finished.is_set():
+            try:
+                with suppress(StorageError), context.read() as connection:
+                    _load(context, connection)
+                    context.cache.is_kept_loaded = True
+            except Exception as error:  # noqa: BLE001 - requests then load them themselves, and show the fault
+                context.cache.is_kept_loaded = False
+                log_surprise(log, error)
+                return
+            finished.wait(LOOK_SECONDS)
+
+    keeper = Thread(target=keep, name="scores", daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        keeper.join()
+        context.cache.is_kept_loaded = False
+
+
+def _will_do(context: Context, connection: Connection, loaded: Edition | None) -> bool:
+    """Scores from before a purge never do."""
     version = scores.version(connection)
-    loaded = context.cache.loaded
-    if loaded[0] != version:
-        with context.cache.loading:
-            if context.cache.loaded[0] != version:
-                context.cache.loaded = version, scores.load(connection)
-            loaded = context.cache.loaded
-    return loaded[1]
+    if loaded is None or version is None:
+        return loaded is None and version is None
+    return loaded.version == version or (
+        context.cache.is_kept_loaded and loaded.last_purge == scores.last_purge(connection)
+    )
+
+
+def _load(context: Context, connection: Connection) -> Scores | None:
+    version = scores.version(connection)
+    edition = Edition(version, scores.last_purge(connection)) if version else None
+    with context.cache.loading:
+        if context.cache.loaded[0] != edition:
+            run = scores.load(connection)
+            context.cache.loaded = edition, run and remains_of(connection).taken_from(run)
+        return context.cache.loaded[1]
 
 
 def stored_records(connection: Connection, now: float) -> tuple[Records, Policy]:
@@ -75,7 +129,10 @@ def stored_records(connection: Connection, now: float) -> tuple[Records, Policy]
 def _attempt(job: Context, doing: Callable[[str], None]) -> Scores | None:
     """None if something that the run had read was purged before it could be published."""
     doing("Loading")
+    remove_remains(job)
     with job.read() as connection:
+        if remains_of(connection):
+            return None
         purge, outdated = scores.last_purge(connection), scores.outdated(connection)
         records, policy = stored_records(connection, job.clock())
     if not records.accounts:
@@ -91,11 +148,10 @@ def _attempt(job: Context, doing: Callable[[str], None]) -> Scores | None:
     del snapshot
     if STAND_IN in run.row_of:
         run = run.without(frozenset({STAND_IN}))
-    with job.write() as connection:
-        lock(connection, RECORDS)
-        if scores.last_purge(connection) != purge:
-            return None
-        scores.publish(connection, run)
+
+    def mark_fresh(connection: Connection) -> None:
         if scores.outdated(connection) == outdated:
             scores.mark_fresh(connection)
-    return run
+
+    is_published = publish(job, to_bytes(run), lambda connection: scores.last_purge(connection) == purge, mark_fresh)
+    return run if is_published else None

@@ -7,12 +7,13 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from bot.services.context import Context
-from bot.services.removing.purge import RECORDS, purge_spaces
+from bot.services.removing.purge import purge_spaces
+from bot.services.removing.remains import remove_remains
 from bot.settings.catalogue import DATA, SETTINGS, WEIGHTS, Settings, SettingsError, from_texts, setting_named
 from bot.settings.kinds import SLACK_ACCOUNT, SLACK_SPACE, Barriers, Ids, Items
 from bot.storage import people, scores, spaces
 from bot.storage import settings as stored
-from bot.storage.database import lock
+from bot.storage.database import RECORDS, lock
 from bot.storage.settings import Change
 from recommender.errors import HallwayError
 from recommender.identity import People
@@ -63,6 +64,7 @@ def change_settings(
         if any(key in ("audience", "pilot") or SETTINGS[key].group in (WEIGHTS, DATA) for key in keys):
             scores.mark_outdated(connection)
     if purged:
+        remove_remains(context)
         context.database.scrub()
     return changes
 

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Column, Connection, Double, Table, Text, delete, func, or_, select
+from sqlalchemy import Column, ColumnElement, Connection, Double, Table, Text, delete, func, or_, select
 
 from bot.storage import state
 from bot.storage.database import lock
@@ -101,6 +101,5 @@ class Claims:
         return hmac.digest((self._key or "").encode(), mark.encode(), "sha256")[:12].hex()
 
 
-def expire(connection: Connection, now: float) -> None:
-    for table in (claims, namings):
-        connection.execute(delete(table).where(table.c.time < now - KEPT))
+def expired(now: float) -> list[tuple[Table, ColumnElement[bool]]]:
+    return [(table, table.c.time < now - KEPT) for table in (claims, namings)]

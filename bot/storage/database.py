@@ -1,11 +1,13 @@
 """Open SQLite or PostgreSQL, bring it up to date, and hand out transactions."""
 
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
+from typing import cast
 
 from alembic import command
 from alembic.config import Config
@@ -14,10 +16,15 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
+from bot.storage.waiting import GLANCE, WaitingRoom
 from recommender.errors import HallwayError
 
 WAIT_SECONDS = 120  # for another writer
+SCRUB_SECONDS = 2  # for readers to finish
+# Held by every transaction that writes or removes what connectors gave, so that none undoes a purge or an erasure.
+RECORDS = "records"
 _MIGRATING = Lock()  # Alembic keeps its state in a module
+_BLOCKED = "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
 
 
 class StorageError(HallwayError):
@@ -30,6 +37,7 @@ class Database:
         self.url = _parse(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = _sqlite(self.url) if self.is_sqlite else _postgres(self.url)
+        self._waiting = WaitingRoom(Path(str(self.url.database)).parent, WAIT_SECONDS)  # SQLite's
 
     def __str__(self) -> str:
         """Where it is, with no password."""
@@ -47,18 +55,25 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self, *, durable: bool = False) -> Iterator[Connection]:
+    def write(self, *, durable: bool = False, patient: bool = False) -> Iterator[Connection]:
         """A transaction that commits whole or not at all. SQLite has one writer at a time, so never nest two.
 
         A power cut can undo SQLite's last commits, but none that is `durable`: that waits for the disk.
+        A `patient` one lets those who are waiting go first, as PostgreSQL always does.
         """
         with self._explained(), self.engine.begin() as connection:
             if self.is_sqlite:
                 if connection.info.get("durable", False) != durable:
                     connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                     connection.info["durable"] = durable
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                if patient:
+                    self._waiting.give_way()
+                self._waiting.begin(_driver(connection))
             yield connection
+
+    def is_waited_for(self, connection: Connection) -> bool:
+        """Whether this transaction holds up another."""
+        return self._waiting.is_occupied() if self.is_sqlite else bool(connection.exec_driver_sql(_BLOCKED).first())
 
     def migrate(self) -> None:
         config = alembic_config()
@@ -75,11 +90,16 @@ class Database:
 
     def scrub(self) -> None:
         """Empty SQLite's write-ahead log, which still holds what was just deleted."""
-        if self.is_sqlite:
-            with self._explained(), self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA busy_timeout = 2000")
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
+        if not self.is_sqlite:
+            return
+        deadline = time.monotonic() + SCRUB_SECONDS
+        with self._explained(), self.engine.connect() as connection, self._waiting.hurried(_driver(connection), GLANCE):
+            while time.monotonic() < deadline:
+                # Only the second keeps writers out, so the first does the copying, and the waiting is done here.
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+                if not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                    return
+                time.sleep(10 * GLANCE)
 
     def seal(self) -> None:
         """Make SQLite's file whole without its log. Closing does too, but says nothing if the disk is full."""
@@ -125,6 +145,10 @@ def alembic_config() -> Config:
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     return config
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 def _parse(text: str) -> URL:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 import polars as pl
-from sqlalchemy import Boolean, Column, Connection, Double, Integer, Table, Text, delete, func, select
+from sqlalchemy import Boolean, Column, ColumnElement, Connection, Double, Integer, Table, Text, func, select
 
 from bot.storage.schema import expiry_column, metadata, person_column
 from bot.storage.sql import among, frame, upsert
@@ -118,5 +118,5 @@ def lately_delivered(connection: Connection, readers: Iterable[int], now: float)
     return frame(connection, query, PAIRS)
 
 
-def expire(connection: Connection, now: float) -> None:
-    connection.execute(delete(delivered).where(delivered.c.time < now - NO_REPEAT))
+def expired(now: float) -> tuple[Table, ColumnElement[bool]]:
+    return delivered, delivered.c.time < now - NO_REPEAT

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 import polars as pl
-from sqlalchemy import Column, Connection, Double, Table, Text, delete, func, select
+from sqlalchemy import Column, ColumnElement, Connection, Double, Table, Text, delete, func, select
 
+from bot.storage.rows import Rows
 from bot.storage.schema import metadata
-from bot.storage.sql import among, frame, upsert_frame
+from bot.storage.sql import among, frame
 from recommender.records import PAIRS
 
 UNDATED = 0.0  # a key cannot be null
@@ -30,15 +31,15 @@ met = Table(
 )
 
 
-def save_contacts(connection: Connection, pairs: pl.DataFrame) -> None:
-    upsert_frame(connection, contacts, pairs.with_columns(pl.col("time").fill_null(UNDATED)).unique())
+def contact_rows(pairs: pl.DataFrame) -> Rows:
+    return Rows(contacts, pairs.with_columns(pl.col("time").fill_null(UNDATED)).unique())
 
 
-def save_met(connection: Connection, pairs: pl.DataFrame) -> None:
+def met_rows(pairs: pl.DataFrame) -> Rows:
     one, other = pl.col("one").cast(pl.String), pl.col("other").cast(pl.String)
     ordered = pairs.lazy().group_by(one=pl.min_horizontal(one, other), other=pl.max_horizontal(one, other))
     first = ordered.agg(pl.col("time").fill_null(UNDATED).min()).sort("one", "other")
-    upsert_frame(connection, met, first.collect(), only_if="excluded.time < met.time")
+    return Rows(met, first.collect(), only_if="excluded.time < met.time")
 
 
 def load(connection: Connection, table: Table) -> pl.DataFrame:
@@ -58,5 +59,5 @@ def remove(connection: Connection, accounts: Collection[str]) -> None:
             connection.execute(delete(table).where(among(side, accounts)))
 
 
-def expire_contacts(connection: Connection, before: float) -> int:
-    return connection.execute(delete(contacts).where(contacts.c.time < before, contacts.c.time != UNDATED)).rowcount
+def expired_contacts(before: float) -> tuple[Table, ColumnElement[bool]]:
+    return contacts, (contacts.c.time < before) & (contacts.c.time != UNDATED)

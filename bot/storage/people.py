@@ -96,8 +96,13 @@ def all_marks(connection: Connection, person: int) -> list[str]:
     return list(connection.scalars(select(marks.c.mark).where(marks.c.person == person)))
 
 
-def gone_since(connection: Connection, before: float) -> list[str]:
-    return list(connection.scalars(select(accounts.c.id).where(accounts.c.left_at < before)))
+def account_ids(connection: Connection, connector: str) -> set[str]:
+    return set(connection.scalars(select(accounts.c.id).where(accounts.c.connector == connector)).all())
+
+
+def gone_since(connection: Connection, before: float, ids: Iterable[str] | None = None) -> list[str]:
+    query = select(accounts.c.id).where(accounts.c.left_at < before)
+    return list(connection.scalars(query if ids is None else query.where(among(accounts.c.id, ids))))
 
 
 def managed_by(connection: Connection, managers: Collection[str]) -> list[Account]:

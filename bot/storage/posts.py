@@ -22,8 +22,9 @@ from sqlalchemy import (
     update,
 )
 
+from bot.storage.rows import Rows
 from bot.storage.schema import expiry_column, metadata, space_column
-from bot.storage.sql import among, frames, upsert_frame
+from bot.storage.sql import among, frames
 from connectors.base import AllPosts
 from recommender.numeric.blocks import each_block
 from recommender.records import POSTS, table
@@ -69,15 +70,15 @@ _PACK = [
 ]
 
 
-def save(connection: Connection, given: pl.DataFrame) -> None:
-    """Store `POSTS`. One with the key of another replaces it."""
-    rows = given.select(_PACK)
-    if len(rows) > 1:
-        rows = rows.unique(["space", "key"], keep="last", maintain_order=True)
+def rows(given: pl.DataFrame) -> Rows:
+    """Of `POSTS`. One with the key of another replaces it."""
+    packed = given.select(_PACK)
+    if len(packed) > 1:
+        packed = packed.unique(["space", "key"], keep="last", maintain_order=True)
     for name in ("key", "thread"):
-        if len(long := rows[name].filter(rows[name].str.len_bytes() > LONGEST_KEY).unique()):
-            rows = rows.with_columns(pl.col(name).replace(long, [_stored_key(key) for key in long]))
-    upsert_frame(connection, posts, rows)
+        if len(long := packed[name].filter(packed[name].str.len_bytes() > LONGEST_KEY).unique()):
+            packed = packed.with_columns(pl.col(name).replace(long, [_stored_key(key) for key in long]))
+    return Rows(posts, packed)
 
 
 def slices(connection: Connection, *where: ColumnElement[bool]) -> Iterator[pl.DataFrame]:
@@ -109,9 +110,9 @@ def begin_threads(connection: Connection, space: str, keys: Iterable[str]) -> li
     return list(connection.execute(first.returning(*posts.c[IN_THREAD])))
 
 
-def replies_in(connection: Connection, space: str, threads: Iterable[str]) -> list[Row[Any]]:
+def replies_in(connection: Connection, space: str, threads: Iterable[str], besides: Iterable[str]) -> list[Row[Any]]:
     """The stored replies, as `IN_THREAD`."""
-    is_reply = posts.c.space == space, posts.c.thread != posts.c.key
+    is_reply = posts.c.space == space, posts.c.thread != posts.c.key, ~among(posts.c.key, besides)
     return list(connection.execute(select(*posts.c[IN_THREAD]).where(among(posts.c.thread, threads), *is_reply)))
 
 
@@ -126,10 +127,6 @@ def remove(connection: Connection, keys: Collection[tuple[str, str]]) -> None:
     if keys:
         one = delete(posts).where(posts.c.space == bindparam("s"), posts.c.key == bindparam("k"))
         connection.execute(one, [{"s": space, "k": _stored_key(key)} for space, key in keys])
-
-
-def remove_by(connection: Connection, authors: Iterable[str]) -> None:
-    connection.execute(delete(posts).where(among(posts.c.author, authors)))
 
 
 def keep_listed(connection: Connection, listing: AllPosts) -> None:

@@ -1,14 +1,23 @@
-"""The published scores: one run, replaced whole."""
+"""The published scores: one run, replaced whole.
 
+A run is too large for one transaction. Its parts are written under numbers of their own, above all others, where no
+reader looks, and publishing only names the first of them.
+"""
+
+import io
 import secrets
+from bisect import bisect_right
+from itertools import accumulate
+from typing import IO, Any
 
-from sqlalchemy import Column, Connection, Integer, LargeBinary, Table, delete, insert, select
+from sqlalchemy import Column, Connection, Integer, LargeBinary, Table, delete, func, insert, select
 
 from bot.storage import state
 from bot.storage.schema import metadata
-from recommender.scores import Scores, from_bytes, to_bytes
+from recommender.scores import Scores, from_file
 
-PART_BYTES = 16_000_000  # neither database takes a value of more than 1 GB
+PART_BYTES = 2_000_000
+MOST_PARTS = 10_000  # the numbers that each run has to itself
 
 scores = Table(
     "scores",
@@ -17,34 +26,61 @@ scores = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-_VERSION, _PURGE, _OUTDATED = "scores version", "last purge", "scores outdated"
+_VERSION, _FIRST, _PURGE, _OUTDATED = "scores version", "scores first part", "last purge", "scores outdated"
 
 
-def publish(connection: Connection, run: Scores) -> None:
-    packed = to_bytes(run)
-    connection.execute(delete(scores))
-    for part, start in enumerate(range(0, len(packed), PART_BYTES)):
-        connection.execute(insert(scores), {"part": part, "data": packed[start : start + PART_BYTES]})
+def next_first(connection: Connection) -> int:
+    """The number for the first part of a new run."""
+    last = connection.scalar(select(func.max(scores.c.part))) or 0
+    return (last // MOST_PARTS + 1) * MOST_PARTS
+
+
+def add_part(connection: Connection, number: int, data: bytes) -> None:
+    connection.execute(insert(scores), {"part": number, "data": data})
+
+
+def publish(connection: Connection, first: int) -> None:
+    state.put(connection, _FIRST, str(first))
     state.put(connection, _VERSION, secrets.token_hex(8))
+
+
+def drop_earlier_part(connection: Connection) -> bool:
+    """One part of a run that was replaced or never finished. False if there is none left."""
+    lowest = select(func.min(scores.c.part)).scalar_subquery()
+    return bool(connection.execute(delete(scores).where(scores.c.part == lowest, lowest < _first(connection))).rowcount)
 
 
 def withdraw(connection: Connection) -> None:
     connection.execute(delete(scores))
+    state.put(connection, _FIRST, None)
     state.put(connection, _VERSION, None)
 
 
+def as_file(connection: Connection) -> IO[bytes] | None:
+    """The published run as it was packed. It can be read until the transaction ends."""
+    first = _first(connection)
+    its = scores.c.part.between(first, first + MOST_PARTS - 1)
+    sizes = connection.scalars(select(func.length(scores.c.data)).where(its).order_by(scores.c.part)).all()
+    return io.BufferedReader(_Parts(connection, first, [0, *accumulate(sizes)])) if sizes else None
+
+
 def load(connection: Connection) -> Scores | None:
-    packed = b"".join(connection.scalars(select(scores.c.data).order_by(scores.c.part)))
-    return from_bytes(packed) if packed else None
+    """As stored, and so with what was purged a moment ago. To show anything, use `scoring.current_scores`."""
+    file = as_file(connection)
+    return from_file(file) if file else None
 
 
 def version(connection: Connection) -> str | None:
-    """Changes whenever the stored scores do. None before the first run."""
+    """Changes whenever the scores do. None before the first run."""
     return state.get(connection, _VERSION)
 
 
 def note_purge(connection: Connection) -> None:
     state.put(connection, _PURGE, secrets.token_hex(8))
+    if version(connection):
+        state.put(connection, _VERSION, secrets.token_hex(8))
+    else:
+        withdraw(connection)  # what a first run has written so far
 
 
 def last_purge(connection: Connection) -> str | None:
@@ -63,3 +99,36 @@ def outdated(connection: Connection) -> str | None:
 
 def mark_fresh(connection: Connection) -> None:
     state.put(connection, _OUTDATED, None)
+
+
+def _first(connection: Connection) -> int:
+    return int(state.get(connection, _FIRST) or 0)
+
+
+class _Parts(io.RawIOBase):
+    """Holds one part in memory at a time."""
+
+    def __init__(self, connection: Connection, first: int, starts: list[int]) -> None:
+        self._connection, self._first, self._starts = connection, first, starts
+        self._position, self._index, self._part = 0, -1, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = max((0, self._position, self._starts[-1])[whence] + offset, 0)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        if self._position >= self._starts[-1]:
+            return 0
+        if (index := bisect_right(self._starts, self._position) - 1) != self._index:
+            query = select(scores.c.data).where(scores.c.part == self._first + index)
+            self._index, self._part = index, memoryview(self._connection.execute(query).scalar_one())
+        data = self._part[self._position - self._starts[index] :][: len(buffer)]
+        buffer[: len(data)] = data
+        self._position += len(data)
+        return len(data)

@@ -20,6 +20,7 @@ from bot.services.leasing import running
 from bot.services.messenger import Doubtful, Halted, Messenger, RateLimited, SendError, Unreachable
 from bot.services.rules import Today, for_everybody, roll_call
 from bot.services.scoring import current_scores
+from bot.services.steps import slices
 from bot.storage import deliveries, people, runs, scores
 from bot.storage.database import StorageError
 from bot.storage.deliveries import Inbox, Outcome
@@ -164,12 +165,11 @@ class _Run:
         return replace(draft, cards=cards) if len(cards) > len(draft.cards) else draft
 
     def _skip(self, readers: Sequence[Due], outcome: Outcome, problem: str | None = None) -> None:
-        if not readers:
-            return
-        with self._context.write() as connection:
-            here = people.hold(connection, [due.person.id for due in readers])
-            weeks = [(due.person.id, due.week) for due in readers if due.person.id in here]
-            deliveries.record(connection, weeks, outcome, self._context.clock(), problem=problem)
+        for some in slices(readers):
+            with self._context.write(patient=True) as connection:
+                here = people.hold(connection, [due.person.id for due in some])
+                weeks = [(due.person.id, due.week) for due in some if due.person.id in here]
+                deliveries.record(connection, weeks, outcome, self._context.clock(), problem=problem)
         setattr(self._done, outcome, getattr(self._done, outcome) + len(readers))
         self._drafts.update({due.person.id: DRAFTS for due in readers})
 

@@ -10,9 +10,8 @@ from sqlalchemy import Connection
 from bot.services.context import Context
 from bot.services.ingesting import ingest
 from bot.services.ingesting.slack_reading import reading, slack_accounts
-from bot.services.removing.purge import RECORDS
 from bot.storage import cursors, posts, spaces
-from bot.storage.database import lock
+from bot.storage.database import RECORDS, lock
 from bot.storage.sql import among
 from connectors.slack.events import HANDLERS, Stored, to_batch
 from recommender.records import SLACK
@@ -22,7 +21,7 @@ EVENT_TYPES = tuple(HANDLERS)
 
 def apply_events(context: Context, events: Sequence[Mapping[str, Any]]) -> None:
     """Takes the `event` of each payload. They commit together, and many cost little more than one."""
-    with context.write() as connection:
+    with context.write(patient=True) as connection:
         lock(connection, RECORDS)
         now = context.clock()
         ingest.apply(connection, SLACK, to_batch(events, _stored(connection), reading(connection), now), now)

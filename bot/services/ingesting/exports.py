@@ -1,10 +1,12 @@
 """An export shows Slack as it once was. It must undo nothing that is known since, and a newer one replaces the old."""
 
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 from sqlalchemy import Connection
 
+from bot.services.ingesting.planning import Admitted
 from bot.services.ingesting.precedence import Known, Precedence
 from bot.services.ingesting.slack_reading import reading, slack_accounts
 from bot.storage import cursors, spaces, state
@@ -18,10 +20,11 @@ _NEWEST_DAY = "newest export"
 
 
 class Exports(Precedence):
-    def admit(self, connection: Connection, batch: Batch, now: float) -> Batch:
+    def admit(self, connection: Connection, batch: Batch, now: float) -> Admitted:
         """What may be stored of each batch of an import in turn."""
         if not batch.export:
-            return _unread(connection, self.other(batch))
+            batch = _unread(connection, self.other(batch))
+            return Admitted(replace(batch, cursors={}), partial(cursors.save, connector=SLACK, changes=batch.cursors))
         channels = spaces.load(connection, spaces.ids_of(connection, SLACK, "channel"))
         known = Known(
             accounts=slack_accounts(connection, None),
@@ -29,11 +32,17 @@ class Exports(Precedence):
             exported=float(state.get(connection, _NEWEST_DAY) or -1),
             synced=float(cursors.get(connection, SLACK, CHANNELS) or -1),
         )
-        batch, chosen = self.first(batch, batch.export, known, now), reading(connection)
-        if known.exported >= 0:
-            state.put(connection, _NEWEST_DAY, str(known.exported))
+        day, batch, chosen = (
+            min(batch.export.day, now),
+            self.first(batch, batch.export, known, now),
+            reading(connection),
+        )
         accounts = [with_fields(account, known.accounts.get(account.id), chosen) for account in batch.records.accounts]
-        return replace(batch, records=replace(batch.records, accounts=accounts))
+        return Admitted(
+            replace(batch, records=replace(batch.records, accounts=accounts)),
+            partial(state.put, name=_NEWEST_DAY, value=str(known.exported) if known.exported >= 0 else None),
+            undivided=day < known.exported and bool(batch.records.spaces),  # it adds members only with a new channel
+        )
 
 
 def _unread(connection: Connection, batch: Batch) -> Batch:

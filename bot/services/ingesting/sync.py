@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event, Lock, Thread
 
 from sqlalchemy import Connection, func, select
@@ -10,14 +11,14 @@ from sqlalchemy import Connection, func, select
 from bot.logs import log_surprise
 from bot.services.context import Context
 from bot.services.ingesting import ingest
+from bot.services.ingesting.planning import Admitted
 from bot.services.ingesting.slack_reading import profile_fields_are_read
 from bot.services.ingesting.undeclared import retire_undeclared
 from bot.services.leasing import AlreadyRunning, leased, running
-from bot.services.removing.purge import RECORDS
+from bot.services.removing.remains import remove_remains
 from bot.services.scoring import score
 from bot.storage import cursors, leases, posts, runs, scores, settings, spaces
-from bot.storage.database import lock
-from connectors.base import Connector, Failure
+from connectors.base import Batch, Connector, Failure
 from recommender.errors import HallwayError
 
 __all__ = ["JOB", "Outcome", "profile_fields_are_read", "sync"]
@@ -56,6 +57,7 @@ def sync(
         with job.write() as connection:  # the last holder's, which may outlast its lease on the sync
             leases.revoke(connection, [connector.name for connector in connectors])
         retire_undeclared(job, [connector.name for connector in connectors])
+        remove_remains(job)  # also of what events have purged
         scorer = _Scorer(job, report) if scoring else None
         readers = [_Reader(job, connector, report, scorer) for connector in connectors]
         try:
@@ -84,6 +86,10 @@ def _read_all(job: Context, readers: Sequence["_Reader"], stop: Event) -> None:
 
 class _Stopped(BaseException):
     """Neither a success nor a failure."""
+
+
+class _Purged(Exception):
+    """A purge took what the connector had read, and its batch would claim that it is still there."""
 
 
 class _Reader:
@@ -121,19 +127,27 @@ class _Reader:
         for batch in self._connector.read(given, job.clock()):
             if self.stopped.is_set():
                 raise _Stopped
-            kept = {name for name, value in batch.cursors.items() if value is not None}
-            with job.write() as connection:
-                lock(connection, RECORDS)
-                if (renewed := kept & held) and len(cursors.load(connection, self.name, renewed)) < len(renewed):
-                    return False  # a purge took what it had read, and the batch would claim that it is still there
-                ingest.apply(connection, self.name, batch, job.clock())
-                held -= batch.cursors.keys()
-                held |= cursors.load(connection, self.name, kept).keys() if kept else set()
+            try:
+                ingest.store(job, self.name, partial(self._admit, batch=batch, held=held))
+            except _Purged:
+                return False
             is_done = not batch.unfinished
             self._report(f"Reading {self.name}", batch.progress)
             if self._scorer:
                 self._scorer.now_and_then()
         return is_done
+
+    def _admit(self, connection: Connection, batch: Batch, held: set[str]) -> Admitted:
+        """`held` names the cursors that the connector believes to be stored, and is kept up to date."""
+        kept = {name for name, value in batch.cursors.items() if value is not None}
+        if (renewed := kept & held) and len(cursors.load(connection, self.name, renewed)) < len(renewed):
+            raise _Purged
+
+        def note_held(connection: Connection) -> None:
+            held.difference_update(batch.cursors)
+            held.update(cursors.load(connection, self.name, kept) if kept else ())
+
+        return Admitted(batch, note_held)
 
 
 class _Scorer:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, select
 
 from bot.services.context import Context
-from bot.services.removing.purge import RECORDS, purge_spaces, remove_accounts
+from bot.services.removing.purge import purge_spaces, remove_accounts
 from bot.storage import cursors, people, runs, scores, settings, spaces, state
-from bot.storage.database import lock
+from bot.storage.database import RECORDS, lock
 from connectors.base import Batch, Connector, ConnectorError
 from recommender.records import SLACK
 

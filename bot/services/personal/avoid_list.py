@@ -2,9 +2,8 @@
 
 from bot.services.context import Context
 from bot.services.personal.own_settings import held
-from bot.services.removing.purge import RECORDS
 from bot.storage import controls, people
-from bot.storage.database import lock
+from bot.storage.database import RECORDS, lock
 from bot.storage.erased import Register
 from recommender.errors import HallwayError
 from recommender.identity import name_of

@@ -1,20 +1,28 @@
 """Delete what is past retention, and people who left a month ago."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from sqlalchemy import delete
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, select
 
 from bot.services.context import Context
 from bot.services.leasing import running
 from bot.services.removing.erasure import erase
-from bot.services.removing.purge import RECORDS, remove_stranded_accounts
+from bot.services.removing.purge import remove_stranded_accounts
+from bot.services.removing.remains import remove_remains
+from bot.services.steps import AT_ONCE, in_turns, slices
 from bot.storage import claims, deliveries, pairs, people, settings, spaces
-from bot.storage.database import lock
+from bot.storage.database import RECORDS, lock
 from bot.storage.schema import columns_holding
 from recommender.records import DAY
 
 JOB = "cleanup"
 LEAVER_DAYS = 30
+LEAVERS_AT_ONCE = 20
+FOUND_AT_ONCE = 400 * AT_ONCE  # rows
+
+_lock = partial(lock, name=RECORDS)
 
 
 @dataclass(frozen=True)
@@ -25,21 +33,49 @@ class Cleaned:
 
 def clean_up(context: Context) -> Cleaned:
     with running(context, JOB) as job:
-        now, rows = job.clock(), 0
-        with job.write() as connection:
-            lock(connection, RECORDS)
+        with job.read() as connection:
+            now = job.clock()
             kept_since = settings.load(connection).kept_since(now)
-            for column in columns_holding("expiry"):
-                rows += connection.execute(delete(column.table).where(column < kept_since)).rowcount
-            rows += pairs.expire_contacts(connection, kept_since)
-            remove_stranded_accounts(connection, spaces.load(connection))
-            claims.expire(connection, now)
-            deliveries.expire(connection, now)
+        past_retention = [(column.table, column < kept_since) for column in columns_holding("expiry")]
+        rows = sum(_delete(job, *each) for each in (*past_retention, pairs.expired_contacts(kept_since)))
+        for each in (*claims.expired(now), deliveries.expired(now)):
+            _delete(job, *each)
         with job.write() as connection:
-            lock(connection, RECORDS)
-            gone = set(people.gone_since(connection, now - LEAVER_DAYS * DAY))
-            leavers = [person for person in people.load(connection, gone) if person.account.id in gone]
-            if leavers:
-                erase(connection, leavers, "left", now)
+            _lock(connection)
+            remove_stranded_accounts(connection, spaces.load(connection))
+        leavers = _erase_leavers(job, now)
+        remove_remains(job)
     context.database.scrub()
-    return Cleaned(rows, len(leavers))
+    return Cleaned(rows, leavers)
+
+
+def _delete(job: Context, table: Table, expired: ColumnElement[bool]) -> int:
+    """The search goes through the whole table, and so is done without the write lock."""
+    keys, counts = table.primary_key.columns, list[int]()
+    one = delete(table).where(expired, *(key == bindparam(f"its_{key.name}") for key in keys))
+
+    def step(connection: Connection, rows: Any) -> None:
+        counts.append(connection.execute(one, [row._asdict() for row in rows]).rowcount)
+
+    query = select(*(key.label(f"its_{key.name}") for key in keys)).where(expired).limit(FOUND_AT_ONCE)
+    while True:
+        with job.read() as connection:
+            found = connection.execute(query).all()
+        in_turns(job, (partial(step, rows=some) for some in slices(found)), _lock)
+        if len(found) < FOUND_AT_ONCE:
+            return sum(counts)
+
+
+def _erase_leavers(job: Context, now: float) -> int:
+    before, counts = now - LEAVER_DAYS * DAY, list[int]()
+
+    def step(connection: Connection, accounts: list[str]) -> None:
+        gone = set(people.gone_since(connection, before, accounts))  # one may have come back meanwhile
+        if leavers := [person for person in people.load(connection, gone) if person.account.id in gone]:
+            erase(connection, leavers, "left", now)
+        counts.append(len(leavers))
+
+    with job.read() as connection:
+        accounts = people.gone_since(connection, before)
+    in_turns(job, (partial(step, accounts=some) for some in slices(accounts, LEAVERS_AT_ONCE)), _lock)
+    return sum(counts)

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import polars as pl
 from msgspec.structs import replace as with_fields
-from sqlalchemy import Connection, or_
+from sqlalchemy import Connection
 
 from bot.services.context import Context
-from bot.services.removing.purge import RECORDS, rewrite_scores, without_unheld
+from bot.services.removing.remains import Remains, leave_remains, remove_remains
+from bot.services.removing.traces import posts_without, struck_mark, without_struck_words
 from bot.settings.kinds import SLACK_ACCOUNT, Items
 from bot.storage import controls, cursors, pairs, people, posts, runs, settings, spaces, state
-from bot.storage.database import lock
+from bot.storage.database import RECORDS, lock
 from bot.storage.erased import Register
 from bot.storage.people import Person, marks_of
 from recommender.identity import People, name_of, on_slack
@@ -37,6 +38,7 @@ def forget(context: Context, account: str) -> None:
             else:
                 register.add([account], account, "asked")
             _remove_traces(connection, {account}, context.clock())
+    remove_remains(context)
     context.database.scrub()
 
 
@@ -58,6 +60,7 @@ def is_erased(connection: Connection, account: str) -> bool:
 
 def rejoin(context: Context, account: str) -> None:
     """End an erasure at the person's own wish. Later syncs and imports store them again."""
+    remove_remains(context)
     with context.write() as connection:
         lock(connection, RECORDS)
         register = Register(connection)
@@ -78,14 +81,12 @@ def erase(connection: Connection, persons: Sequence[Person], why: str, now: floa
         register.add([*people.all_marks(connection, person.id), *map(_name_mark, name)], person.account.id, why)
         if why == "asked":
             struck |= name
-            register.add(map(_struck_mark, name), person.account.id, why)
+            register.add(map(struck_mark, name), person.account.id, why)
             avoiders = controls.avoiders_of(connection, person.id)
             controls.avoid_erased(connection, avoiders, register.hash(person.account.id))
     people.remove(connection, [person.id for person in persons])
-    _remove_traces(connection, {each for p in persons for each in (p.account.id, *p.account.aliases)}, now)
-    if struck:
-        naming = posts.load(connection, or_(*(posts.posts.c.subjects.contains(w, autoescape=True) for w in struck)))
-        posts.save(connection, _without_struck_words(register, naming))
+    accounts = {each for person in persons for each in (person.account.id, *person.account.aliases)}
+    _remove_traces(connection, accounts, now, struck)
 
 
 def without_erased(connection: Connection, records: Records, now: float) -> Records:
@@ -95,7 +96,7 @@ def without_erased(connection: Connection, records: Records, now: float) -> Reco
         return records
     if records.accounts:
         _follow_accounts(connection, register, records.accounts, now)
-    records = replace(records, posts=_without_struck_words(register, records.posts))
+    records = replace(records, posts=without_struck_words(register, records.posts))
     erased = register.find(_accounts_in(records))
     if not erased:
         return records
@@ -105,7 +106,7 @@ def without_erased(connection: Connection, records: Records, now: float) -> Reco
         records,
         accounts=[_without_manager(account, erased) for account in records.accounts if account.id not in erased],
         members=records.members.filter(~pl.col("account").is_in(gone)),
-        posts=_posts_without(records.posts, gone),
+        posts=posts_without(records.posts, gone),
         contacts=records.contacts.filter(pair),
         met=records.met.filter(pair),
     )
@@ -132,27 +133,6 @@ def _name_mark(word: str) -> str:
     return f"name {folded(word)}"
 
 
-def _struck_mark(word: str) -> str:
-    """For somebody who asked. To strike out every leaver's name too would in time cost many ordinary phrases."""
-    return f"struck {folded(word)}"
-
-
-def _without_struck_words(register: Register, table: pl.DataFrame) -> pl.DataFrame:
-    if table.is_empty() or not register.has_any("asked"):
-        return table
-    words = pl.concat([table[name].explode() for name in ("words", "phrases")]).drop_nulls().unique().to_list()
-    found = register.find(map(_struck_mark, words))
-    if not found:
-        return table
-    is_struck = pl.element().is_in([word for word in words if _struck_mark(word) in found])
-    is_first = pl.int_range(pl.len()) % 2 == 0  # a phrase is two entries
-    other_is_struck = pl.when(is_first).then(is_struck.shift(-1)).otherwise(is_struck.shift(1))
-    return table.with_columns(
-        pl.col("words").list.filter(~is_struck),
-        pl.col("phrases").list.eval(pl.element().filter(~is_struck & ~other_is_struck)),
-    )
-
-
 def _follow_accounts(connection: Connection, register: Register, accounts: Sequence[Account], now: float) -> None:
     present = register.find(account.id for account in accounts if account.standing != "left")
     register.lift(main for mark, (main, why) in present.items() if why == "left" and main == register.hash(mark))
@@ -177,14 +157,10 @@ def _follow_accounts(connection: Connection, register: Register, accounts: Seque
             erase(connection, known, why, now)
 
 
-def _remove_traces(connection: Connection, accounts: set[str], now: float) -> None:
+def _remove_traces(connection: Connection, accounts: set[str], now: float, struck: Collection[str] = ()) -> None:
+    """Posts and scores are too large for this transaction, and are left to `remove_remains`."""
     spaces.remove_memberships(connection, accounts)
     pairs.remove(connection, accounts)
-    posts.remove_by(connection, accounts)
-    gone = list(accounts)
-    named = pl.any_horizontal(pl.col(*posts.PEOPLE).list.eval(pl.element().is_in(gone)).list.any())
-    involved = [part.filter(named) for part in posts.slices(connection, posts.involving(accounts))]
-    posts.save(connection, _posts_without(pl.concat(involved), gone))
     erased = Register(connection).find(accounts)
     for account in settings.load(connection).excluded_accounts.intersection(erased):
         if erased[account][1] == "asked":
@@ -193,7 +169,7 @@ def _remove_traces(connection: Connection, accounts: set[str], now: float) -> No
     cursors.drop_about(connection, accounts)
     runs.drop_failures_about(connection, map(native, accounts))
     settings.remove_accounts(connection, accounts)
-    rewrite_scores(connection, lambda run: without_unheld(run.without(frozenset(accounts))))
+    leave_remains(connection, Remains(accounts=accounts, erased=accounts, struck=set(struck)))
 
 
 def _accounts_in(records: Records) -> set[str]:
@@ -202,11 +178,6 @@ def _accounts_in(records: Records) -> set[str]:
     columns += [table[side] for table in (records.contacts, records.met) for side in ("one", "other")]
     named = {each for account in records.accounts for each in (account.id, account.manager) if each}
     return named.union(pl.concat(columns).drop_nulls().unique().to_list())
-
-
-def _posts_without(table: pl.DataFrame, accounts: Collection[str]) -> pl.DataFrame:
-    theirs = pl.col("author").is_in(accounts).fill_null(False)
-    return table.filter(~theirs).with_columns(pl.col(*posts.PEOPLE).list.filter(~pl.element().is_in(accounts)))
 
 
 def _without_manager(account: Account, erased: dict[str, tuple[str, str]]) -> Account:

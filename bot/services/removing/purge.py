@@ -1,25 +1,17 @@
-"""Take out all that came from a space, from the published scores too."""
+"""Take out all that came from a space, from the published scores too. Call `remove_remains` afterwards."""
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection, Iterable
 
-import numpy as np
-import polars as pl
 from sqlalchemy import Connection, delete, select
 
+from bot.services.removing.remains import Remains, leave_remains, note_removal, remains_of
 from bot.settings.catalogue import Settings
 from bot.storage import cursors, pairs, people, posts, runs, scores, spaces
 from bot.storage.schema import columns_holding
 from bot.storage.sql import among
-from recommender.involvement import NOWHERE
-from recommender.numeric.arrays import Mask, holders, rows_of, with_values
 from recommender.records import Account, Space, connector_of, native
-from recommender.scores import Scores
-from recommender.sources.catalogue import SIGNAL_NAMES
+from recommender.scores import things_in
 
-# Held by every transaction that writes or removes what connectors gave, so that none undoes a purge or an erasure.
-RECORDS = "records"
-_TELLING = (pl.String, pl.Boolean)
 _WITHOUT_A_LIST_OF_ACCOUNTS = ("list", "repository", "wiki")
 
 
@@ -28,6 +20,7 @@ def purge_spaces(connection: Connection, ids: Collection[str], settings: Setting
     known = spaces.load(connection, ids) if ids else []
     if not known:
         return False
+    note_removal(connection)
     ids = {space.id for space in known}
     involved = set(connection.scalars(select(posts.posts.c.author).where(among(posts.posts.c.space, ids)).distinct()))
     removed = 0
@@ -41,7 +34,7 @@ def purge_spaces(connection: Connection, ids: Collection[str], settings: Setting
         runs.drop_failures_about(connection, [name for space in known for name in (space.name, native(space.id))])
     if removed or gone or _are_scored(connection, ids & settings.rosters):
         keys = {key for p in people.load(connection, involved - {None}) for key in (p.account.id, *p.account.aliases)}
-        rewrite_scores(connection, lambda run: _without_spaces(run, ids, keys))
+        leave_remains(connection, Remains(spaces=ids, authors=keys))
         scores.mark_outdated(connection)
         remove_stranded_accounts(connection, known)
     return bool(removed or gone)
@@ -75,56 +68,9 @@ def remove_accounts(connection: Connection, ids: set[str]) -> None:
     connection.execute(delete(people.accounts).where(among(people.accounts.c.id, ids)))
     pairs.remove(connection, ids)
     spaces.remove_memberships(connection, ids)
-    rewrite_scores(connection, lambda run: without_unheld(run.without(frozenset(ids))))
+    leave_remains(connection, Remains(accounts=ids))
 
 
 def _are_scored(connection: Connection, ids: set[str]) -> bool:
-    run = scores.load(connection) if ids else None
-    return run is not None and run.profiles.things["space"].is_in(list(ids)).any()
-
-
-def rewrite_scores(connection: Connection, change: Callable[[Scores], Scores]) -> None:
-    scores.note_purge(connection)
-    if run := scores.load(connection):
-        scores.publish(connection, change(run))
-    else:
-        scores.withdraw(connection)
-
-
-def _without_spaces(run: Scores, ids: set[str], authors: set[str]) -> Scores:
-    """A profile does not say where a topic, link or contact came from, so those who wrote there lose them all.
-
-    The next run, which a purge asks for at once, gives back the ones that came from elsewhere.
-    """
-    things, vectors = run.profiles.things, run.profiles.vectors
-    inside = things["space"].is_in(list(ids)).fill_null(False).to_numpy()
-    untraceable = (things["space"].is_null() & (things["signal"] != SIGNAL_NAMES.index("interests"))).to_numpy()
-    wrote = np.array([key in authors for key in run.keys], bool)
-    is_author = things["person"].is_in(list(authors)).fill_null(False).to_numpy()
-    lost = (inside | is_author)[vectors.indices] | (wrote[rows_of(vectors)] & untraceable[vectors.indices])
-    vectors = with_values(vectors, vectors.data * ~lost)
-    vectors.eliminate_zeros()
-    places, amounts = run.involvement.places, run.involvement.amounts
-    there = pl.col("place").is_in(places["space"].is_in(list(ids)).arg_true().to_list())
-    unplaced = (pl.col("place") == NOWHERE) & pl.col("person").is_in(np.flatnonzero(wrote).tolist())
-    involvement = replace(run.involvement, amounts=amounts.filter(~there, ~unplaced))
-    return without_unheld(replace(run, profiles=replace(run.profiles, vectors=vectors), involvement=involvement))
-
-
-def without_unheld(run: Scores) -> Scores:
-    """Blank the words of the things, topics and places that nobody has any more."""
-    topics, places, amounts = run.involvement.topics, run.involvement.places, run.involvement.amounts
-    involvement = replace(
-        run.involvement,
-        topics=_blanked(topics, np.isin(np.arange(len(topics)), amounts["topic"].to_numpy())),
-        places=_blanked(places, np.isin(np.arange(len(places)), amounts["place"].to_numpy())),
-    )
-    things = _blanked(run.profiles.things, holders(run.profiles.vectors) > 0)
-    return replace(run, profiles=replace(run.profiles, things=things), involvement=involvement)
-
-
-def _blanked(table: pl.DataFrame, held: Mask) -> pl.DataFrame:
-    """Rows are referred to by number, so they stay."""
-    blanks = {name: "" if kind == pl.String else False for name, kind in table.schema.items() if kind in _TELLING}
-    kept = pl.lit(pl.Series(held))
-    return table.with_columns(pl.when(kept).then(name).otherwise(pl.lit(blank)) for name, blank in blanks.items())
+    file = scores.as_file(connection) if ids and not ids <= remains_of(connection).spaces else None
+    return file is not None and things_in(file)["space"].is_in(list(ids)).any()

@@ -9,7 +9,6 @@ from sqlalchemy import Connection
 from bot.services.context import Context
 from bot.services.rules import Today, as_account, for_few, for_reader
 from bot.services.scoring import current_scores
-from bot.storage import scores as stored_scores
 from bot.storage.people import Person
 from recommender.rules import Rules
 from recommender.scores import Scores
@@ -52,8 +51,3 @@ def scene(
     others = [*scores.around(account), *(each.account.id for each in also)]
     today = for_reader(connection, reader, others) if in_slack else for_few(connection, [account.id], others)
     return Scene(today, scores.now(today.rules), today.row_of_id[reader.id], was_scored)
-
-
-def scores_are_loaded(context: Context) -> bool:
-    with context.read() as connection:
-        return context.cache.loaded[0] == stored_scores.version(connection)

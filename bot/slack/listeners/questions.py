@@ -6,8 +6,8 @@ from html import unescape
 from slack_bolt import Ack, App
 
 from bot.services.access import Visitor, visitor
+from bot.services.scoring import scores_are_loaded
 from bot.services.suggesting import questions, voting
-from bot.services.suggesting.scene import scores_are_loaded
 from bot.services.suggesting.suggestions import Listing
 from bot.slack.listeners.personal.screens import Screens
 from bot.slack.tools import Body, Call, ListenerTools, Subcommand, account_of

@@ -1,7 +1,9 @@
+from io import BytesIO
+
 import pytest
 
 from recommender.explain.wording import plain
-from recommender.scores import from_bytes, to_bytes
+from recommender.scores import from_file, to_bytes
 from recommender.suggesting.experts import experts, find
 from tests.recommender.office import office, person, rules_over
 
@@ -61,5 +63,5 @@ def test_an_interest_that_was_taken_back_does_not_count():
 
 
 def test_storing_and_erasing_keep_everyone_else_in_place():
-    scores = from_bytes(to_bytes(office().without(frozenset({"slack:ana", "slack:cy"}))))
+    scores = from_file(BytesIO(to_bytes(office().without(frozenset({"slack:ana", "slack:cy"})))))
     assert who_knows("kubernetes", scores) == {"Bo": BO, "Eve": "Is interested in kubernetes"}

@@ -63,7 +63,7 @@ def test_pairs_count_once_and_only_if_they_first_talked_after_the_suggestion(hal
     def meet(some, time):
         columns = {"one": [a.account.id for a, _ in some], "other": [b.account.id for _, b in some]}
         with hallway.context.write() as connection:
-            pairs.save_met(connection, table(PAIRS, pl.DataFrame(columns | {"time": time})))
+            pairs.met_rows(table(PAIRS, pl.DataFrame(columns | {"time": time}))).save(connection)
 
     assert status(hallway.context).talked is None
     with hallway.context.write() as connection:
