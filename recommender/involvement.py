@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
-import scipy.sparse as sp
 
-from recommender.numeric.arrays import Rows, Sparse, rows_of, strongest
+from recommender.evidence.log import Log
+from recommender.numeric.arrays import Rows, Sparse, cells, rows_of, runs, strongest
+from recommender.numeric.blocks import blocks, by_rows, each_block, stacked
 from recommender.profiles import without_hidden
 from recommender.records import connector_of
 from recommender.rules import Rules
@@ -39,23 +40,19 @@ class Involvement:
 def involvement(snapshot: Snapshot, rules: Rules) -> Involvement:
     discussed, stated = snapshot.things("topics"), snapshot.things("interests")
     counting = np.flatnonzero(discussed["worth"].to_numpy() > 0)
-    amounts = without_hidden(snapshot.amounts("topics", HALF_LIFE), discussed, rules)[:, counting]
-    top = _most_involved(amounts, rules)
-    interested = _most_involved(without_hidden(snapshot.amounts("interests"), stated, rules), rules)
-
-    people, places, by_place = _by_place(snapshot, counting)
-    by_place = sp.csr_array(by_place.multiply(top.sign()[people]))
-    cells = [
-        (by_place.indices, people[rows_of(by_place)], places[rows_of(by_place)], by_place.data),
-        (interested.indices + len(counting), rows_of(interested), np.full(interested.nnz, STATED), interested.data),
+    people, places, posted = _by_place(snapshot, _most_involved(snapshot, "topics", rules).T.tocsr())
+    posted, interested = posted.T.tocsr()[counting], _most_involved(snapshot, "interests", rules)
+    parts = [
+        (rows_of(posted), people[posted.indices], places[posted.indices], posted.data),
+        (rows_of(interested) + len(counting), interested.indices, STATED, STATED_AMOUNT),
     ]
-    table = pl.concat(pl.DataFrame(dict(zip(AMOUNTS, part, strict=True))).cast(AMOUNTS) for part in cells)
-    amount = pl.when(pl.col("place") == STATED).then(STATED_AMOUNT).otherwise("amount").cast(pl.Float32)
-    topics = pl.concat([discussed[counting], stated])
+    topics = pl.concat([discussed["topic", "specific"][counting], stated["topic", "specific"]])
     return Involvement(
         topics.select("topic", spellings=spellings(topics["topic"]), specific="specific").rechunk(),
         snapshot.things("activity").select("space", place="label").rechunk(),
-        table.with_columns(amount=amount).sort("topic", "person", "place").rechunk(),
+        pl.concat(
+            pl.DataFrame(dict(zip(AMOUNTS, np.broadcast_arrays(*part), strict=True))).cast(AMOUNTS) for part in parts
+        ).rechunk(),
     )
 
 
@@ -66,23 +63,35 @@ def spellings(topics: pl.Series) -> pl.Series:
     return " " + topic_keys(topics) + " " + joined["word"].list.join(" ") + " " if len(topics) else topics
 
 
-def _most_involved(amounts: Sparse, rules: Rules) -> Sparse:
-    """People by topics, with each topic's top people only."""
-    may_be_named = sp.csr_array(sp.diags_array(rules.named.astype(np.float32)) @ amounts)
-    return sp.csr_array(strongest(sp.csr_array(may_be_named.T), KEPT).T)
+def _most_involved(snapshot: Snapshot, kind: str, rules: Rules) -> Sparse:
+    """Topics by people, with each topic's top people only."""
+    amounts = without_hidden(snapshot.amounts(kind, HALF_LIFE), snapshot.things(kind), rules).T.tocsr()
+
+    def top(some: Sparse) -> Sparse:
+        some.data *= rules.named[some.indices]
+        return strongest(some, KEPT)
+
+    return by_rows(top, amounts)
 
 
-def _by_place(snapshot: Snapshot, topics: Rows) -> tuple[Rows, Rows, Sparse]:
-    """Each distinct person and place, and those by topics: how much the person posted there about each."""
-    said, active = snapshot.evidence["topics"], snapshot.evidence["activity"]
-    # The two logs hold the same posts, which an author and a time tell apart. A table's rows are not posts.
-    real = np.array([connector_of(space) != "table" for space in active.things["space"]], bool)
-    placed = pl.DataFrame({"person": active.people, "time": active.times, "place": active.about.indices})
-    placed = placed.filter(real[active.about.indices]).unique(["person", "time"], keep="none")
-    posts = pl.DataFrame({"person": said.people, "time": said.times})
-    place = posts.join(placed, on=["person", "time"], how="left", maintain_order="left")["place"].fill_null(NOWHERE)
+def _by_place(snapshot: Snapshot, top: Sparse) -> tuple[Rows, Rows, Sparse]:
+    """Each distinct person and place, and those by topics: how much was posted there on the person's `top` topics."""
+    said, active = snapshot.evidence["topics"], snapshot.evidence["activity"]  # the same posts, in the same order
+    real = np.array([connector_of(space) != "table" for space in active.things["space"]], bool)  # rows are not posts
+    width = len(real) + 1
+    order, ends = runs(said.people)
 
-    width = len(active.things) + 1
-    distinct, row = np.unique(said.people.astype(np.int64) * width + place.to_numpy() + 1, return_inverse=True)
-    writers = replace(snapshot, evidence={"topics": replace(said, people=row)}, size=len(distinct))
-    return distinct // width, distinct % width - 1, writers.amounts("topics", HALF_LIFE)[:, topics]
+    def read(authors: slice) -> tuple[Rows, Sparse]:
+        posts = order[ends[authors.start] : ends[authors.stop]]
+        people, where, about = said.people[posts], active.about.indices[posts], said.about[posts]
+        who, author = np.unique(people, return_inverse=True)
+        about.data = cells(top[who], author[rows_of(about)], about.indices) > 0
+        about.eliminate_zeros()
+        place = np.where((active.people[posts] >= 0) & real[where], where, NOWHERE)
+        distinct, row = np.unique(people.astype(np.int64) * width + place + 1, return_inverse=True)
+        log = Log(row, said.times[posts], said.weights[posts], about, said.things)
+        return distinct, replace(snapshot, evidence={"topics": log}, size=len(distinct)).amounts("topics", HALF_LIFE)
+
+    distinct, amounts = zip(*each_block(read, blocks(ends)), strict=True)
+    people, places = np.divmod(np.concatenate(distinct), width)
+    return people.astype(np.int32), places.astype(np.int32) - 1, stacked(amounts)

@@ -7,14 +7,15 @@ import polars as pl
 
 from recommender.evidence.index import Index
 from recommender.evidence.log import CONTACT_LOGS, HIDDEN_CONTACTS, Evidence, Log, joined, log_of, numbered
-from recommender.numeric.arrays import Sparse, rows_of, sparse
+from recommender.numeric.arrays import Sparse, holders, rows_of, runs, sparse, tally
 from recommender.numeric.blocks import blocks, each_block, each_product
-from recommender.numeric.columns import beside
-from recommender.numeric.tallies import runs, tally
+from recommender.numeric.columns import beside, taken
 from recommender.records import placed_ties, unread_replies
 
 MOST_BLOCKS = 40  # each takes a pass over all posts
-_COLUMNS = ("space", "key", "author", "time", "thread", "addressed", "repliers", "last_reply", "reactors")
+_OWN_COLUMNS = ("key", "addressed", "repliers", "last_reply", "reactors")
+_SHARED_COLUMNS = ["space", "author", "time", "thread", "who", "where"]
+_COPIED_KEY = pl.col("key") + ""  # or the keys of all posts would stay in memory
 _Numbered = tuple[pl.DataFrame, pl.DataFrame]
 
 
@@ -22,30 +23,22 @@ _Numbered = tuple[pl.DataFrame, pl.DataFrame]
 class Occasions:
     """Threads, or posts that drew reactions, while their topics are not yet known."""
 
-    log: Log
-    posts: Sparse  # the log's things by the events of the log of topics
+    events: Log  # whose things so far have only `where`, `key` and `time`, since the rest takes much more memory
+    posts: Sparse  # those things by the events of the log of topics
 
-    def with_topics(self, topics: Log, least: int) -> Log:
-        return replace(self.log, things=self.log.things.with_columns(topic=_main_subjects(self.posts, topics, least)))
+    def with_topics(self, topics: Log, least: int, index: Index) -> Log:
+        things = index.things_in_spaces(self.events.things, topic=_main_subjects(self.posts, topics, least))
+        return replace(self.events, things=things)
 
 
 def conversations(posts: pl.DataFrame, index: Index) -> tuple[Occasions, Occasions, Log, pl.DataFrame]:
-    """Threads, reactions, applause, and pairs for `contacts`. No conversation spans spaces, so a few go at a time."""
-    row_in_topics = pl.when(pl.col("who") >= 0).then((pl.col("who") >= 0).cum_sum() - 1)
-    posts = beside(posts[*_COLUMNS, "who", "where"], post=posts.select(row_in_topics).to_series())
-
-    def read(spaces: slice) -> tuple[_Numbered, _Numbered, pl.DataFrame]:
-        some = posts.filter(pl.col("where").is_between(spaces.start, spaces.stop, "left")).rechunk()
-        unread = unread_replies(some)
-        return _threads(some, unread, index), _reactions(some, index), _spoken(placed_ties(some, unread), index)
-
-    ends = np.cumsum(tally(posts["where"].to_numpy() + 1, len(index.spaces) + 1))
-    parts = list(each_block(read, blocks(ends - ends[0], MOST_BLOCKS)))
+    """Threads, reactions, applause, and pairs for `contacts`. The columns that only these need are `taken`."""
+    written = int((posts["who"] >= 0).sum())
+    parts = _by_spaces(taken(posts, *_OWN_COLUMNS).hstack(posts[_SHARED_COLUMNS]), index)
     threads, reactions = joined([part[0] for part in parts]), joined([part[1] for part in parts])
-    written = len(posts) - posts["post"].null_count()
     return (
-        _occasions(*threads, written, index),
-        _occasions(reactions[0].drop("weight"), reactions[1], written, index),
+        _occasions(*threads, written),
+        _occasions(reactions[0].drop("weight"), reactions[1], written),
         log_of(reactions[0].filter(pl.col("author") >= 0), "author", index.people_things),
         pl.concat(part[2] for part in parts),
     )
@@ -61,32 +54,47 @@ def contacts(spoken: pl.DataFrame, declared: pl.DataFrame, index: Index) -> Evid
     return {kind: log_of(events, "other", people) for kind, events in zip(kinds, logs, strict=True)}
 
 
+def _by_spaces(posts: pl.DataFrame, index: Index) -> list[tuple[_Numbered, _Numbered, pl.DataFrame]]:
+    """No conversation spans spaces, so a few go at a time."""
+    row_in_topics = pl.when(pl.col("who") >= 0).then((pl.col("who") >= 0).cum_sum() - 1)
+    posts = beside(posts, post=posts.select(row_in_topics).to_series())
+
+    def read(spaces: slice) -> tuple[_Numbered, _Numbered, pl.DataFrame]:
+        some = posts.filter(pl.col("where").is_between(spaces.start, spaces.stop, "left")).rechunk()
+        unread = unread_replies(some)
+        return _threads(some, unread, index), _reactions(some, index), _spoken(placed_ties(some, unread), index)
+
+    ends = np.cumsum(tally(posts["where"].to_numpy() + 1, len(index.spaces) + 1))
+    return list(each_block(read, blocks(ends - ends[0], MOST_BLOCKS)))
+
+
 def _threads(posts: pl.DataFrame, unread: pl.DataFrame, index: Index) -> _Numbered:
     written = posts.select("post", "who", "where", "time", key="thread")
     unread = index.locate(unread, "replier").select(post=None, who="who", where="where", time="time", key="thread")
     taking_part = pl.concat([written, unread], how="vertical_relaxed").drop_nulls("key")
     events, distinct = numbered(taking_part, "where", "key", time=pl.col("time").min(), post=pl.col("post"))
-    return events.group_by("who", "thing").agg(pl.col("time").max()), distinct
+    return events.group_by("who", "thing").agg(pl.col("time").max()), distinct.with_columns(_COPIED_KEY)
 
 
 def _reactions(posts: pl.DataFrame, index: Index) -> _Numbered:
-    reactions = posts.select("space", "key", "time", "reactors", "post", author="who").explode("reactors")
-    reactions = index.locate(reactions, "reactors").filter(pl.col("who") != pl.col("author"))
-    events, distinct = numbered(reactions, "where", "key", time=pl.col("time").min(), post=pl.col("post").min())
-    events = events.select("who", "thing", "time", "author").unique(["who", "thing"])
-    return events.with_columns(weight=1 / pl.len().over("thing")), distinct.with_columns(post=pl.concat_list("post"))
+    posts = posts.select("space", "where", "key", "time", "reactors", "post", author="who")
+    posts = posts.filter(pl.col("reactors").list.len() > 0).sort("where", "key")
+    events = index.locate(posts.drop("key", "post").with_row_index("row").explode("reactors"), "reactors")
+    events = events.filter(pl.col("who") >= 0, pl.col("who") != pl.col("author"))
+    distinct = posts["where", "key", "time", "post"][events["row"].unique(maintain_order=True)]
+    events = events.select("who", "time", "author", thing=pl.col("row").rle_id()).unique(["who", "thing"])
+    return events.with_columns(weight=1 / pl.len().over("thing")), distinct.with_columns(_COPIED_KEY)
 
 
-def _occasions(events: pl.DataFrame, distinct: pl.DataFrame, written: int, index: Index) -> Occasions:
-    read = distinct.select("post").with_row_index("thing").explode("post").drop_nulls()
-    distinct = distinct.with_columns(pl.col("key") + "")  # a copy, or the keys of all posts would stay in memory
-    log = log_of(events, "thing", index.things_in_spaces(distinct))
-    return Occasions(log, sparse(read["thing"], read["post"], (len(distinct), written)))
+def _occasions(events: pl.DataFrame, distinct: pl.DataFrame, written: int) -> Occasions:
+    read = distinct.select(pl.concat_list("post")).with_row_index("thing").explode("post").drop_nulls()
+    posts = sparse(read["thing"], read["post"], (len(distinct), written))
+    return Occasions(log_of(events, "thing", distinct.drop("post")), posts)
 
 
 def _main_subjects(posts_of: Sparse, topics: Log, least: int) -> pl.Series:
     """For each set of posts, the nameable topic that marks it most, of those that `least` of them bring up."""
-    rarity = np.log1p(len(topics.people) / (1 + tally(topics.about.indices, len(topics.things))))
+    rarity = np.log1p(len(topics.people) / (1 + holders(topics.about)))
     marking = (rarity * topics.things["specific"].to_numpy() * topics.things["worth"].to_numpy()).astype(np.float32)
 
     def best(counts: Sparse) -> pl.Series:

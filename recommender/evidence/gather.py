@@ -6,6 +6,7 @@ from recommender.evidence import places, subjects
 from recommender.evidence.conversations import contacts, conversations
 from recommender.evidence.index import Index
 from recommender.evidence.log import Evidence
+from recommender.numeric.columns import taken
 from recommender.records import Records
 from recommender.rules import Rules
 
@@ -24,7 +25,7 @@ def gather(records: Records, rules: Rules, as_of: float, *, spend: bool = False)
     )
     posts = index.locate(records.posts, "author")
     if spend:
-        _drop(records.posts, *records.posts.columns)
+        taken(records.posts, *records.posts.columns)
     # A later join still says that the person was not yet a member.
     evidence = places.memberships(
         index.locate(records.members, "account"),
@@ -42,25 +43,21 @@ def gather(records: Records, rules: Rules, as_of: float, *, spend: bool = False)
     posts = posts.with_columns(weight=pl.col("count") * action, who=pl.when(action > 0).then("who").otherwise(-1))
 
     evidence["links"], evidence["pages"] = subjects.links(posts), subjects.pages(posts, index)
-    _drop(posts, "links", "link_titles", "pages")
+    taken(posts, "links", "link_titles", "pages")
     threads, reactions, evidence["applauded"], spoken = conversations(posts, index)
-    _drop(posts, "key", "addressed", "repliers", "last_reply", "reactors")
     posts = posts.with_columns(thread=pl.when(pl.col("thread").is_not_null()).then(pl.col("thread").hash()))
     evidence |= contacts(spoken, records.contacts, index)
     del spoken
-    evidence |= places.activity(posts, index)
-    _drop(posts, "where", "weight", "action")
+
     theirs = posts["who"] >= 0
-    topics = subjects.topics(pl.DataFrame(posts.drop_in_place(name).filter(theirs) for name in posts.columns), rules)
+    posts = pl.DataFrame(posts.drop_in_place(name).filter(theirs) for name in posts.columns)
+    events = taken(posts, "who", "count").with_columns(posts["time"]).rechunk()  # in one piece, logs can share them
+    evidence |= places.activity(events.hstack(taken(posts, "where", "weight", "action")), index)
+    topics = subjects.topics(events, posts, rules)
     return {
         **evidence,
         "topics": topics,
         "interests": subjects.interests(rules),
-        "threads": threads.with_topics(topics, least=2),
-        "reacted": reactions.with_topics(topics, least=1),
+        "threads": threads.with_topics(topics, 2, index),
+        "reacted": reactions.with_topics(topics, 1, index),
     }
-
-
-def _drop(table: pl.DataFrame, *names: str) -> None:
-    for name in names:
-        table.drop_in_place(name)

@@ -39,7 +39,7 @@ class Index:
         return pl.Series(look_up(spaces, self._space_ids, np.arange(len(self.spaces))))
 
     def locate(self, table: pl.DataFrame, account: str) -> pl.DataFrame:
-        """Add the columns `who` and `where`. Nobody is the `who` of a space that is unread, or that they have hidden."""
+        """Add the columns `who` and `where`. `who` is -1 in a space that is unread, or that the person has hidden."""
         located = beside(table, who=self.who(table[account]), where=self.where(table["space"]))
         unseen = self.has_hidden("who") | (pl.col("where") < 0)
         return located.with_columns(who=pl.when(unseen).then(-1).otherwise("who"))

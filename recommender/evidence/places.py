@@ -37,13 +37,9 @@ def memberships(members: pl.DataFrame, traces: pl.DataFrame, index: Index) -> Ev
 
 
 def activity(posts: pl.DataFrame, index: Index) -> Evidence:
+    """From posts that all have a person. The log of activity has one event for each, in their order."""
     posts = posts.select("who", "where", "time", "weight", "action")
-    dated = (
-        posts.lazy()
-        .filter(pl.col("where") >= 0)
-        .with_columns(day=(pl.col("time") // DAY).cast(pl.Int32))
-        .drop_nulls("day")
-    )
+    dated = posts.lazy().with_columns(day=(pl.col("time") // DAY).cast(pl.Int32)).drop_nulls("day")
     is_placed = pl.col("where").is_in((index.spaces["kind"] != "collection").arg_true().cast(pl.Int32).implode())
     spoken = dated.filter(is_placed, pl.col("action").is_in(["post", "reply"]))
     days, distinct = numbered(
@@ -51,7 +47,9 @@ def activity(posts: pl.DataFrame, index: Index) -> Evidence:
     )
     present = dated.group_by("who", "day").agg(pl.col("time").max()).with_columns(thing=0).collect()
     return {
-        "activity": log_of(posts.filter(is_placed), "where", index.space_things()),
+        "activity": log_of(
+            posts.with_columns(who=pl.when(is_placed).then("who").otherwise(-1)), "where", index.space_things()
+        ),
         "days": log_of(days, "thing", index.things_in_spaces(distinct, time=pl.col("day") * float(DAY))),
         "present": log_of(present, "thing", things_table(pl.DataFrame({"key": [""]}))),
     }

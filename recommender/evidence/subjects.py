@@ -8,6 +8,7 @@ import polars as pl
 from recommender.evidence.index import Index
 from recommender.evidence.log import Log, log_about, log_of, numbered
 from recommender.evidence.things import things_table
+from recommender.numeric.columns import taken
 from recommender.rules import Rules, blocked
 from recommender.text.links import link_label
 from recommender.text.sensitive import sensitive
@@ -15,14 +16,14 @@ from recommender.text.subjects import choose_subjects
 from recommender.text.topics import normal_topic
 
 
-def topics(theirs: pl.DataFrame, rules: Rules) -> Log:
-    """One event for each of these posts, in their order."""
+def topics(events: pl.DataFrame, posts: pl.DataFrame, rules: Rules) -> Log:
+    """One of the events (who, time, count) for each of the posts. Those are left empty, to free their words early."""
     humans = (person for person in rules.people.persons if person.standing != "bot")  # a bot may be named for a topic
     names = [name for person in humans for name in (person.name, person.handle) if name]
-    subjects = choose_subjects(theirs, names, rules.policy.blocked_topics)
-    table = pl.DataFrame({"key": pl.Series(subjects.labels, dtype=pl.String), "specific": subjects.nameable})
+    subjects = choose_subjects(taken(posts, *posts.columns), names, rules.policy.blocked_topics)
+    table = pl.DataFrame({"key": subjects.labels, "specific": subjects.nameable})
     things = things_table(table, label="key", topic="key", worth=pl.Series(subjects.specific))
-    return log_about(theirs.select("who", "time", weight="count"), subjects.mentions, things)
+    return log_about(events.select("who", "time", weight="count"), subjects.mentions, things)
 
 
 def interests(rules: Rules) -> Log:

@@ -60,6 +60,21 @@ def each_product(work: Callable[[Sparse], T], left: Sparse, right: Sparse) -> It
     return each_block(multiplied, blocks(left.indptr))
 
 
+def by_rows(work: Callable[[Sparse], Sparse], matrix: Sparse) -> Sparse:
+    """`work`, which must treat each row on its own, on some rows at a time."""
+    return stacked(each_block(lambda rows: work(matrix[rows]), blocks(matrix.indptr)))
+
+
 def stacked(given: Iterable[Sparse]) -> Sparse:
-    parts = list(given)
-    return parts[0] if len(parts) == 1 else sp.csr_array(sp.vstack(parts, format="csr"))
+    """One matrix from one or more runs of its rows. It grows in place, so the parts need never all be there."""
+    parts = iter(given)
+    first = next(parts)
+    data, indices, ends = np.empty(0, first.dtype), np.empty(0, np.int32), [np.zeros(1, np.int32)]
+    for part in chain([first], parts):
+        start = len(data)
+        for whole, more in ((data, part.data), (indices, part.indices)):
+            whole.resize(start + part.nnz, refcheck=False)
+            whole[start:] = more[: part.nnz]
+        ends.append(part.indptr[1:].astype(np.int32) + start)
+    indptr = np.concatenate(ends)
+    return sp.csr_array((data, indices, indptr), shape=(len(indptr) - 1, first.shape[1]))

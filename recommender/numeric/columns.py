@@ -55,6 +55,11 @@ def flattened(lists: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     return lists.explode(keep_nulls=False), np.repeat(np.arange(len(lists), dtype=np.int32), sizes)
 
 
+def taken(table: pl.DataFrame, *names: str) -> pl.DataFrame:
+    """These columns, which the table loses. Their memory is freed with the result, whoever else holds the table."""
+    return pl.DataFrame([table.drop_in_place(name) for name in names])
+
+
 def beside(table: pl.DataFrame, **columns: pl.Series) -> pl.DataFrame:
     """`with_columns`, cut into the table's own chunks. Otherwise polars would next copy every column into one."""
     ends = np.cumsum([0, *table.to_series().chunk_lengths()]).tolist()

@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recommender.numeric.blocks import each_block, each_product, stacked
-from recommender.numeric.tallies import tally
+from recommender.numeric.arrays import holders, runs
+from recommender.numeric.blocks import blocks, each_block, each_product, stacked
 from recommender.records import DAY
 from recommender.text.barred import barred_spellings
 from recommender.text.language import general_frequencies
@@ -23,7 +23,7 @@ _Counts = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Subjects:
-    labels: list[str]  # sorted; one spelling for each of the `topic_keys`
+    labels: pl.Series  # sorted; one spelling for each of the `topic_keys`
     mentions: csr_array  # posts by labels, True where the post has it
     specific: NDArray[np.float32]  # 0 to 1: how surely it is a subject rather than everyday language
     nameable: NDArray[np.bool_]  # good enough to stand in "You have both posted about X"
@@ -31,10 +31,10 @@ class Subjects:
 
 def choose_subjects(posts: pl.DataFrame, names: Iterable[str], blocked: Iterable[str]) -> Subjects:
     """The terms that two or more authors use, less people's `names`, `blocked` topics and sensitive matters."""
-    authors, count = _numbered(posts.select("author")), len(posts)
     day = pl.when(pl.col("thread").is_null()).then(pl.col("time") // DAY)
-    talks = _numbered(posts.select("space", "thread", day))
-    found = Terms(posts)
+    authors, talks = _grouped(posts.select("author")), _grouped(posts.select("space", "thread", day))
+    found, count = Terms(posts), len(posts)
+    del posts
     spellings = found.spellings.with_columns(general_frequencies(found.spellings))
     spellings = spellings.with_columns(key=topic_keys(spellings["text"])).with_row_index("row")
     spellings = spellings.with_columns(repeated=pl.col("posts").sum().over("key") > 1)
@@ -44,7 +44,8 @@ def choose_subjects(posts: pl.DataFrame, names: Iterable[str], blocked: Iterable
     terms = _terms(allowed)
     allowed = allowed.select("key", "row", "is_tag").join(terms.select("key").with_row_index("column"), "key")
     mentions, declared = _mentions(found, allowed, spellings.filter(telltale), len(terms))
-    used = _uses(mentions)
+    del found, allowed
+    used = holders(mentions)
     people, loyalty = _spread(mentions, used, authors)
     conversations, burst = _spread(mentions, used, talks)
     terms = terms.with_columns(posts=used, people=people, loyalty=loyalty, conversations=conversations, burst=burst)
@@ -61,12 +62,9 @@ def choose_subjects(posts: pl.DataFrame, names: Iterable[str], blocked: Iterable
         some.data[only_tag[some.indices]] = False
         return csr_array((some + declared[rows])[:, shared])
 
-    parts = list(each_block(partial(of_shared_terms, mentions), found.blocks))
-    del mentions  # before the parts are copied
+    mentions = stacked(each_block(partial(of_shared_terms, mentions), blocks(np.arange(count + 1))))
     specific = np.where(is_declared[shared], np.float32(1), terms["specific"])
-    return Subjects(
-        terms["label"].to_list(), stacked(parts), specific, terms["nameable"].to_numpy() | is_declared[shared]
-    )
+    return Subjects(terms["label"], mentions, specific, terms["nameable"].to_numpy() | is_declared[shared])
 
 
 def _mentions(found: Terms, allowed: pl.DataFrame, telltale: pl.DataFrame, terms: int) -> tuple[csr_array, csr_array]:
@@ -74,20 +72,21 @@ def _mentions(found: Terms, allowed: pl.DataFrame, telltale: pl.DataFrame, terms
     width = len(found.spellings)
     halves = telltale.select("row", word=pl.concat_list("first", "second")).explode("word")
     implied = _incidence(halves["row"], halves["word"], (width, width))
-    spelled, tagged = (
-        _incidence(part["row"], part["column"], (width, terms)) for part in (allowed, allowed.filter("is_tag"))
-    )
+    term_of = np.full(width, -1, np.int32)
+    term_of[allowed["row"]] = allowed["column"]
 
-    def read(rows: slice) -> tuple[csr_array, csr_array]:
+    def as_terms(uses: csr_array) -> csr_array:
+        columns = term_of[uses.indices]
+        mentions = csr_array((columns >= 0, columns.clip(0), uses.indptr), shape=(uses.shape[0], terms))
+        mentions.eliminate_zeros()
+        mentions.sum_duplicates()
+        return mentions
+
+    def read(rows: slice) -> csr_array:
         uses = found.uses(rows)
-        if len(telltale):
-            uses = csr_array(uses > uses @ implied)
-        mentions = uses @ spelled
-        mentions.sort_indices()
-        return mentions, uses @ tagged
+        return as_terms(csr_array(uses > uses @ implied) if len(telltale) else uses)
 
-    mentions, declared = zip(*each_block(read, found.blocks), strict=True)
-    return stacked(mentions), stacked(declared)
+    return stacked(each_block(read, found.blocks)), as_terms(found.tags())
 
 
 def _terms(spellings: pl.DataFrame) -> pl.DataFrame:
@@ -102,15 +101,17 @@ def _terms(spellings: pl.DataFrame) -> pl.DataFrame:
     return spellings[chosen["most_used"]].with_columns(label=spellings["text"].gather(chosen["label"]))
 
 
-def _numbered(columns: pl.DataFrame) -> _Counts:
-    return (columns.hash_rows().rank("dense") - 1).cast(pl.Int32).to_numpy()
+def _grouped(columns: pl.DataFrame) -> csr_array:
+    """Each distinct row by the rows that equal it."""
+    order, ends = runs(columns.hash_rows().to_numpy())
+    return csr_array((np.ones(len(order), bool), order, ends), shape=(len(ends) - 1, len(order)))
 
 
-def _spread(mentions: csr_array, uses: _Counts, groups: _Counts) -> tuple[_Counts, NDArray[np.float64]]:
+def _spread(mentions: csr_array, uses: _Counts, groups: csr_array) -> tuple[_Counts, NDArray[np.float64]]:
     """How many groups of posts use each term, and by what share that is fewer than if its uses were scattered."""
     using = _groups_using(mentions, groups)
     lengths = np.diff(mentions.indptr)
-    scattered = np.interp(uses, _reached_by_chance(lengths), _reached_by_chance(np.bincount(groups, lengths)))
+    scattered = np.interp(uses, _reached_by_chance(lengths), _reached_by_chance(groups @ lengths))
     return using, (scattered - using + _PRIOR_USES * USUAL_BURST) / (scattered + _PRIOR_USES)
 
 
@@ -120,13 +121,11 @@ def _reached_by_chance(lengths: NDArray[np.number]) -> NDArray[np.float64]:
     return np.asarray(-np.expm1(-np.outer(np.geomspace(1e-10, 10, 200), sizes)) @ how_many)
 
 
-def _groups_using(mentions: csr_array, groups: _Counts) -> _Counts:
-    members = _incidence(groups, np.arange(len(groups)), (groups.max(initial=0) + 1, len(groups)))
-    return np.asarray(sum(each_product(lambda some: _uses(some).astype(np.int32), members, mentions)), np.int64)
-
-
-def _uses(mentions: csr_array) -> _Counts:
-    return tally(mentions.indices, mentions.shape[1])
+def _groups_using(mentions: csr_array, groups: csr_array) -> _Counts:
+    counts = np.zeros(mentions.shape[1], np.int64)
+    for terms in each_product(lambda some: some.indices, groups, mentions):
+        np.add.at(counts, terms, 1)
+    return counts
 
 
 def _incidence(rows: Collection[int], columns: Collection[int], shape: tuple[int, int]) -> csr_array:

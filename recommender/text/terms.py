@@ -28,8 +28,8 @@ class Terms:
     """The posts' `spellings`: text, posts, is_tag, and for a phrase the rows of its `first` and `second` word."""
 
     def __init__(self, posts: pl.DataFrame) -> None:
-        self._posts, self.blocks = posts, blocks(np.arange(len(posts) + 1))
-        words, tags, halves = _tallies(posts["words", "tags", "phrases"])
+        self._posts, self.blocks = posts["words", "tags", "phrases"], blocks(np.arange(len(posts) + 1))
+        words, tags, halves = _tallies(self._posts)
         singles, self._row_of_word = _vocabulary(words, words + halves > 0)
         declared, self._row_of_tag = _vocabulary(tags, tags > 0)
         self._words, self._tags = len(singles), len(declared)
@@ -59,6 +59,11 @@ class Terms:
             _matrix(self._row_of_tag[tags], tag_ends, self._tags),
         ]
         return csr_array(hstack(uses, format="csr"))
+
+    def tags(self) -> csr_array:
+        """All posts by the spellings, of which only the tags are filled in."""
+        tags, ends = _flat(self._posts["tags"])
+        return _matrix(self._row_of_tag[tags] + self._words + len(self._phrases), ends, len(self.spellings))
 
     def _phrase_keys(self, phrases: pl.Series) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         halves, ends = _flat(phrases)

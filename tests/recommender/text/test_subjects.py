@@ -106,14 +106,14 @@ def test_slips_clippings_and_numbered_things_are_not_named():
 
 def test_spellings_of_one_subject_are_one_column():
     subjects = choose_subjects(workspace("On smart contracts", "A smart contract", "A smart-contract"), [], [])
-    assert subjects.mentions[:, [subjects.labels.index("smart contracts")]].sum() == 24
+    assert subjects.mentions[:, [subjects.labels.index_of("smart contracts")]].sum() == 24
 
 
 def test_declared_tags_count_as_they_are():
     tags = [["seen live"], ["seen live"], ["80s"], ["80s"], ["ruby"], ["ruby"], ["mine alone"]]
     posts = posts_of([(author, "") for author in "ABABABA"], tags)
     subjects = choose_subjects(posts, ["Ruby Tran"], [])
-    assert subjects.labels == ["80s", "ruby", "seen live"]
+    assert subjects.labels.to_list() == ["80s", "ruby", "seen live"]
     assert subjects.nameable.all()
     assert subjects.specific.tolist() == [1, 1, 1]
     assert subjects.mentions.toarray().argmax(axis=1)[:6].tolist() == [2, 2, 0, 0, 1, 1]
@@ -121,13 +121,13 @@ def test_declared_tags_count_as_they_are():
 
 def test_a_hashtag_does_not_make_a_subject_of_the_everyday_word():
     subjects = choose_subjects(workspace("#work"), [], [])
-    assert subjects.mentions[:, [subjects.labels.index("work")]].sum() == 8
+    assert subjects.mentions[:, [subjects.labels.index_of("work")]].sum() == 8
 
 
 @pytest.mark.parametrize("posts", [POSTS.to_frame(), posts_of([("A", "")]), posts_of([("A", "kubernetes")] * 3)])
 def test_nothing_shared_gives_no_subjects(posts):
     subjects = choose_subjects(posts, [], [])
-    assert subjects.labels == []
+    assert subjects.labels.to_list() == []
     assert subjects.mentions.shape == (len(posts), 0)
 
 
@@ -140,7 +140,7 @@ def test_the_order_of_posts_changes_nothing(company_posts):
     order = random.Random(0).sample(range(len(company_posts)), len(company_posts))
     first, second = choose_subjects(company_posts, [], []), choose_subjects(company_posts[order], [], [])
     assert first.nameable.sum() > 20
-    assert first.labels == second.labels == sorted(first.labels)
+    assert list(first.labels) == list(second.labels) == sorted(first.labels)
     assert np.array_equal(first.specific, second.specific)
     assert np.array_equal(first.nameable, second.nameable)
     assert (first.mentions[order] != second.mentions).nnz == 0
