@@ -33,7 +33,7 @@ def main(export: Path) -> None:
     vectors = [sp.csr_matrix(normalize(matrix)) for matrix in counts if matrix.nnz]
     by_thing = [sp.csr_matrix(matrix.T, dtype=np.float64) for matrix in vectors]
     # Counting is left out for all three alike: the first repeat fills these, and the quickest repeat is reported.
-    for counting in ("amounts", "totals", "mentions", "days_since"):
+    for counting in ("amounts", "totals", "days_since"):
         object.__setattr__(snapshot, counting, cache(getattr(Snapshot, counting).__get__(snapshot)))
 
     ours = _quickest(lambda: score(snapshot, rules, pool=TOP, parameters=parameters))

@@ -18,7 +18,7 @@ from recommender.ranking.candidates import Pairs, Search
 from recommender.ranking.noisy_max import calibrate
 from recommender.ranking.parameters import Parameters
 from recommender.ranking.prospects import Prospects, priority
-from recommender.ranking.rate import rate
+from recommender.ranking.rate import Rating, similarities
 from recommender.records import Records
 from recommender.rules import Rules, graph_of
 from recommender.scores import LISTED, POOLED, Scores
@@ -65,7 +65,7 @@ def score(
 
     # Calibrated at default weights, so that turning a source up or down shows in the stars.
     sample = lists[np.arange(0, len(lists), 1 + len(lists) // CALIBRATION_SAMPLE)]
-    rating, _ = rate(profiles, sample.readers, sample.others, parameters, {})
+    rating = Rating(similarities(profiles, sample.readers, sample.others), parameters, {})
     both = Pairs.joined(lists, reserves)
     kinds = np.repeat([LISTED, POOLED], [len(lists), len(reserves)])
     return Scores(

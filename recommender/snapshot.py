@@ -42,19 +42,17 @@ class Snapshot:
         events, weights = self._faded(log, half_life)
         # Summed in double precision, so that the order of the events leaves no trace in the result.
         doers = sp.csr_array((weights, (log.people[events], events)), shape=(self.size, len(log.people)))
+        del events, weights
         return stacked(each_product(_in_order, doers, log.about))
 
-    def totals(self, kind: str, half_life: float = np.inf) -> Floats:
-        """How much each person had done in all."""
-        log = self.evidence[kind]
+    def totals(self, kind: str, half_life: float = np.inf, *, per_thing: bool = False) -> Floats:
+        """How much each person had done in all. An event counts once, or once for each thing that it was about."""
+        log, totals = self.evidence[kind], np.zeros(self.size)
         events, weights = self._faded(log, half_life)
-        return np.bincount(log.people[events], weights, self.size).astype(np.float32)
-
-    def mentions(self, kind: str, half_life: float) -> Floats:
-        """The same, with each event counting once for each thing that it was about."""
-        log = self.evidence[kind]
-        events, weights = self._faded(log, half_life)
-        return np.bincount(log.people[events], weights * np.diff(log.about.indptr)[events], self.size).astype(float)
+        if per_thing:
+            weights *= np.diff(log.about.indptr)[events]
+        np.add.at(totals, log.people[events], weights)
+        return totals.astype(np.float32)
 
     def days_since(self, kind: str, pick: np.ufunc) -> Floats:
         """Since each person's last event (pick `np.fmin`) or first (`np.fmax`); NaN if none has a date."""
@@ -68,8 +66,15 @@ class Snapshot:
 
     def _faded(self, log: Log, half_life: float) -> tuple[Rows, Floats]:
         events = self._so_far(log)
-        age = np.nan_to_num(self.as_of - log.times[events]) / DAY
-        return events, log.weights[events] * (AFTERGLOW + (1 - AFTERGLOW) * np.exp2(-age / half_life))
+        weights = log.times[events]  # worked on in place, as there may be many millions
+        weights -= self.as_of
+        np.fmin(weights, 0, out=weights)  # what has no date does not fade
+        weights /= half_life * DAY
+        np.exp2(weights, out=weights)
+        weights *= 1 - AFTERGLOW
+        weights += AFTERGLOW
+        weights *= log.weights[events]
+        return events, weights
 
 
 def _in_order(amounts: Sparse) -> Sparse:

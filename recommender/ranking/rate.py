@@ -15,7 +15,7 @@ from recommender.sources.catalogue import SIGNALS, SOURCE_NAMES, SOURCE_OF
 
 STRONG = np.array([signal.strong for signal in SIGNALS], np.float32)
 STEEPNESS = 8
-PAIRS_AT_ONCE = 5_000
+PAIRS_AT_ONCE = 2_000
 
 
 def curve(x: Floats, scale: Floats | float, power: Floats | float) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from recommender.numeric.arrays import Floats, Sparse, holders, rows_of, strongest, with_values
+from recommender.numeric.blocks import by_rows
 
 # With this many things to go on, a perfect match counts as half of one.
 DOUBT = 3
@@ -44,11 +45,17 @@ def overlap(amounts: Sparse, worth: Floats, keep: int) -> Sparse:
 
 
 def _cosine(amounts: Sparse, worth: Floats, keep: int) -> Sparse:
-    vectors = strongest(with_values(amounts, np.log1p(amounts.data) * (rarity(amounts) * worth)[amounts.indices]), keep)
-    rows, size = rows_of(vectors), amounts.shape[0]
-    lengths = np.sqrt(np.bincount(rows, np.square(vectors.data, dtype=float), size))
-    support = np.bincount(rows_of(amounts), amounts.data.clip(max=1) * worth[amounts.indices], size)
-    return with_values(vectors, vectors.data * np.sqrt(support / (support + DOUBT))[rows] / lengths[rows])
+    weights = rarity(amounts) * worth
+
+    def of_some(amounts: Sparse) -> Sparse:
+        vectors = strongest(with_values(amounts, np.log1p(amounts.data) * weights.take(amounts.indices)), keep)
+        rows, size = rows_of(vectors), amounts.shape[0]
+        lengths = np.sqrt(np.bincount(rows, np.square(vectors.data, dtype=float), size))
+        support = np.bincount(rows_of(amounts), amounts.data.clip(max=1) * worth.take(amounts.indices), size)
+        vectors.data *= np.sqrt(support / (support + DOUBT)).take(rows) / lengths.take(rows)
+        return vectors
+
+    return by_rows(of_some, amounts)
 
 
 def _outside_crowds(amounts: Sparse, worth: Floats) -> Floats:

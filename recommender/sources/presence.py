@@ -55,7 +55,7 @@ HABITS = {
     "contacts": Habit(0.15, _total("introductions", np.inf)),
     "people approached": Habit(0.05, _variety("approached", 60)),
     "places posted in": Habit(0.1, _variety("activity", 60)),
-    "topics brought up": Habit(0.05, lambda snapshot: snapshot.mentions("topics", 30) + 2),
+    "topics brought up": Habit(0.05, lambda snapshot: snapshot.totals("topics", 30, per_thing=True) + 2),
     "applause received": Habit(0.05, lambda snapshot: snapshot.amounts("applauded", 60).sum(axis=0) + 0.3),
     "days since a post": Habit(-0.1, _silence("present")),
     "days since any sign": Habit(-0.25, _silence("present", "joins", "reacted")),
