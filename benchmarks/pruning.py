@@ -16,7 +16,8 @@ from recommender.learning.trials import trials
 from recommender.numeric.arrays import Floats, Rows
 from recommender.pipeline import TOP, newest, observe
 from recommender.policy import Policy
-from recommender.profiles import Profiles, build_profiles
+from recommender.profiles import Profiles
+from recommender.profiling import build_profiles
 from recommender.ranking.parameters import Parameters
 from recommender.ranking.prospects import CONTACTS, FAMILIAR_WORTH, Prospects
 from recommender.ranking.rate import rate
@@ -47,7 +48,7 @@ def main(export: Path) -> None:
     ours = searched(profiles := build_profiles(snapshot, rules))
     show("rating every pair", _from_every_pair(profiles, parameters, present, rules, readers))
     with (
-        patch("recommender.profiles.SIGNALS", [replace(signal, keep=sys.maxsize) for signal in SIGNALS]),
+        patch("recommender.profiling.SIGNALS", [replace(signal, keep=sys.maxsize) for signal in SIGNALS]),
         patch("recommender.sources.measures.KEENEST", sys.maxsize),
     ):
         show("profiles of any length", searched(build_profiles(snapshot, rules)))

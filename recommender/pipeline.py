@@ -12,7 +12,7 @@ from recommender.learning.fit import fit
 from recommender.learning.trials import trials
 from recommender.numeric.arrays import sparse
 from recommender.policy import Policy
-from recommender.profiles import build_profiles
+from recommender.profiling import build_profiles
 from recommender.ranking.allocate import allocate, serve_everyone
 from recommender.ranking.candidates import Pairs, Search
 from recommender.ranking.noisy_max import calibrate

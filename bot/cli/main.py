@@ -1,5 +1,6 @@
 """The list of commands. Each imports what it needs only when it runs, so that `--help` is quick."""
 
+import atexit
 import errno
 import gc
 import os
@@ -47,6 +48,7 @@ def build() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(50_000)  # at Python's default, looking for cycles among rows and messages takes seconds
+    atexit.register(gc.freeze)  # and looking for them once more on the way out takes a quarter of a second
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Hallway's own threads fill the cores, and BLAS's would spin
     try:
         try:

@@ -7,7 +7,7 @@ import numpy as np
 
 from recommender.numeric.arrays import Floats, Mask, Rows, cells
 from recommender.numeric.blocks import each_block
-from recommender.profiles import build_profiles
+from recommender.profiling import bare_profiles
 from recommender.ranking.rate import similarities
 from recommender.records import DAY
 from recommender.rules import Rules, graph
@@ -107,7 +107,7 @@ def _trial(known: Snapshot, new: Ties, there: Mask, rules: Rules, random: np.ran
     ones, others = np.r_[kept.ones, ones], np.r_[kept.others, others]
 
     def compared() -> Trial:
-        x = similarities(build_profiles(known, rules), ones, others)
+        x = similarities(bare_profiles(known, rules), ones, others)
         return Trial(np.nan_to_num(x), each[ones] + each[others], stands_for, kept.times)
 
     return compared

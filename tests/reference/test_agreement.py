@@ -12,7 +12,7 @@ from recommender.identity import People
 from recommender.numeric.arrays import Sparse, sparse
 from recommender.pipeline import observe, score
 from recommender.policy import Policy
-from recommender.profiles import build_profiles
+from recommender.profiling import build_profiles
 from recommender.ranking import noisy_max
 from recommender.ranking.allocate import allocate
 from recommender.ranking.candidates import Search

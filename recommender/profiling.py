@@ -1,0 +1,125 @@
+"""From a snapshot of the evidence to everybody's profile."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from recommender.numeric.arrays import Floats, Rows, Sparse, holders, sparse, with_values
+from recommender.numeric.blocks import side_by_side
+from recommender.profiles import Profiles, without_hidden
+from recommender.rules import Rules
+from recommender.snapshot import Snapshot
+from recommender.sources.catalogue import SIGNAL_NAMES, SIGNALS, Signal
+from recommender.sources.low_rank import circles, themes
+
+PLACES = ("channels", "groups", "activity")
+# Nobody else can come to have a past thread, but a newcomer may pick a channel or topic that only one person has.
+PICKABLE = ("channels", "groups", "interests", "topics")
+LARGEST_SPECIFIC = 250
+# Channels that are about anything, so that being there shows no interest.
+CATCH_ALL = (
+    r"(?i)^#(?:general|random|misc|chat|chatter|social|lounge|water-?cooler|off[-_]?topic|announcements?|news|welcome"
+    r"|intros?|introductions?|introduce[-_]yourself|hello|feedback|meta|help|everyone|all|all[-_]hands|company"
+    r"|test|bots?|(?:\w+[-_])?invites?)$"
+)
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One signal's columns."""
+
+    kind: str  # of the evidence whose things they are
+    rows: Rows  # among those things
+    sizes: Rows  # how many people have each
+    vectors: Sparse
+    is_crossed: bool = False
+    view: Floats | None = None  # the low-rank view of the same evidence
+
+
+def build_profiles(snapshot: Snapshot, rules: Rules) -> Profiles:
+    parts = _parts(snapshot, rules)
+    company = sum(person.standing == "member" for person in rules.people.persons)
+    things = pl.concat((_described(part, snapshot, company) for part in parts.values()), rechunk=True)
+    bare = _joined(parts)
+    return replace(bare, things=things.hstack(bare.things))
+
+
+def bare_profiles(snapshot: Snapshot, rules: Rules) -> Profiles:
+    """Enough to compare people, but not to say why: the things have only their `signal` and `mirror`."""
+    return _joined(_parts(snapshot, rules))
+
+
+def _parts(snapshot: Snapshot, rules: Rules) -> dict[str, _Part]:
+    measured = [signal for signal in SIGNALS if signal.measure]
+    found = side_by_side(lambda signal: _measured(signal, snapshot, rules), measured)
+    parts = {part.kind: part for part in found}
+    parts["interests_in_topics"] = _interests_in_topics(parts["interests"], parts["topics"], snapshot)
+    parts["applauded"] = _applauded(snapshot)
+    return {name: parts[name] for name in SIGNAL_NAMES if name in parts}
+
+
+def _joined(parts: dict[str, _Part]) -> Profiles:
+    widths = [len(part.rows) for part in parts.values()]
+    signal = np.repeat(np.array([SIGNAL_NAMES.index(name) for name in parts], np.int8), widths)
+    columns = np.split(np.arange(len(signal), dtype=np.int32), np.cumsum(widths)[:-1])
+    mirrors = [np.roll(own, part.is_crossed * len(own) // 2) for own, part in zip(columns, parts.values(), strict=True)]
+    vectors = sp.hstack([part.vectors for part in parts.values()], format="csr")
+    vectors.sort_indices()
+    views = np.hstack([view for name in ("contacts", "topics") if (view := parts[name].view) is not None])
+    return Profiles(pl.DataFrame({"mirror": np.concatenate(mirrors), "signal": signal}), vectors, views)
+
+
+def _measured(signal: Signal, snapshot: Snapshot, rules: Rules) -> _Part:
+    assert signal.measure
+    things, amounts = snapshot.things(signal.name), snapshot.amounts(signal.name, signal.half_life)
+    view = circles(amounts) if signal.name == "contacts" else None
+    amounts = without_hidden(amounts, things, rules)
+    sizes, vectors = holders(amounts), signal.measure(amounts, things["worth"].to_numpy(), signal.keep)
+    del amounts
+    kept = np.flatnonzero(holders(vectors) > (0 if signal.name in PICKABLE else 1))
+    vectors = vectors[:, kept]
+    return _Part(signal.name, kept, sizes[kept], vectors, view=themes(vectors) if signal.name == "topics" else view)
+
+
+def _described(part: _Part, snapshot: Snapshot, company: int) -> pl.DataFrame:
+    things = snapshot.things(part.kind)[part.rows]
+    if part.kind == "applauded":
+        return things
+    things = things.with_columns(size=pl.max_horizontal("size", pl.Series(part.sizes, dtype=pl.Int32)))
+    return things.with_columns(specific=_is_specific(part.kind, company))
+
+
+def _is_specific(signal: str, company: int) -> pl.Expr:
+    """A place is a reason only if it is small beside the company and about something. The same day never is."""
+    catch_all = pl.col("place").str.contains(CATCH_ALL).fill_null(False)
+    if signal in PLACES:
+        largest = min(max(company // 4, min((company + 1) // 2, 25)), LARGEST_SPECIFIC)
+        return pl.col("specific") & (pl.col("size") <= largest) & ~catch_all
+    if signal in ("threads", "reacted"):
+        return pl.col("specific") & (pl.col("topic").is_not_null() | ~catch_all)
+    return pl.col("specific") & (signal != "days")
+
+
+def _crossed(kind: str, rows: Rows, sizes: Rows, ones: Sparse, others: Sparse) -> _Part:
+    """Each thing twice, once for each role, with each copy the mirror of the other."""
+    return _Part(kind, np.tile(rows, 2), np.tile(sizes, 2), sp.hstack([ones, others], format="csr"), is_crossed=True)
+
+
+def _interests_in_topics(interests: _Part, topics: _Part, snapshot: Snapshot) -> _Part:
+    stated, discussed = (
+        snapshot.things(part.kind)["key"].gather(part.rows).to_frame().with_row_index(part.kind)
+        for part in (interests, topics)
+    )
+    ones, others = stated.join(discussed, on="key", maintain_order="left")["interests", "topics"].to_numpy().T
+    roles = interests.vectors[:, ones], topics.vectors[:, others]
+    return _crossed("interests", interests.rows[ones], interests.sizes[ones], *roles)
+
+
+def _applauded(snapshot: Snapshot) -> _Part:
+    amounts = snapshot.amounts("applauded", SIGNALS[SIGNAL_NAMES.index("applauded")].half_life)
+    everyone, sizes = np.arange(snapshot.size), holders(amounts)
+    recipients = sparse(everyone, everyone, amounts.shape, sizes > 0)
+    recipients.eliminate_zeros()
+    return _crossed("applauded", everyone, sizes, with_values(amounts, np.log1p(amounts.data)), recipients)
