@@ -7,7 +7,7 @@ import polars as pl
 from msgspec import Struct
 
 from connectors.slack.directory import SYSTEM_USERS
-from recommender.numeric.columns import as_lists, flattened, from_cells
+from recommender.numeric.columns import as_lists, coded, flattened, from_cells
 from recommender.records import MASS_MENTION, POSTS, SLACK, qualified, table
 from recommender.text.links import clean_links
 from recommender.text.topics import Lexicon, find_topics
@@ -27,6 +27,8 @@ FILE_URL = r"(?i)^https?://(?:files\.slack\.com|slack-files\.com|[^/]+\.slack\.c
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 _FIELDS = ("space", "key", "author", "subtype", "text", "thread", "starter", "repliers", "last_reply", "reactors")
+_TEXTS = dict.fromkeys(_FIELDS, pl.String)
+_CELLS_AT_ONCE = 15_000  # so few are still in the processor's cache when polars copies them
 _PEOPLE = ("addressed", "repliers", "reactors")
 _PREVIEWS = pl.Schema({"row": pl.Int32(), "url": pl.String(), "title": pl.String()})
 
@@ -84,7 +86,7 @@ def to_posts(channels: Iterable[tuple[str, Sequence[Message]]], lexicon: Lexicon
     rows, previews = _columns(channels)
     prose = rows["text"].str.replace_all(CODE, " . ")
     posts = rows.with_columns(*_people(rows), *_links(prose, previews), *find_topics(_plain(prose), lexicon))
-    posts = posts.with_columns(author=_account(pl.col("author")))
+    posts = posts.with_columns(*_keys(rows), author=_account(pl.col("author")))
     return table(POSTS, posts if rows["is_dated"].all() else posts.filter("is_dated"))
 
 
@@ -95,21 +97,25 @@ def _columns(channels: Iterable[tuple[str, Sequence[Message]]]) -> tuple[pl.Data
     polars takes Python's lists slowly.
     """
     cells: list[str | None] = []
-    previews = []
+    previews: list[int | str] = []
+    parts, done = [], 0
     for channel, messages in channels:
+        if len(cells) >= _CELLS_AT_ONCE:
+            parts.append(from_cells(cells, _TEXTS))
+            cells, done = [], done + len(parts[-1])
         space = qualified(SLACK, channel)
         for m in messages:
             if not m.user or m.bot_id or m.subtype not in HUMAN_SUBTYPES or m.user in SYSTEM_USERS:
                 continue
             for attachment in m.attachments or ():
                 if attachment.title and (url := attachment.original_url or attachment.from_url):
-                    previews.append((len(cells) // len(_FIELDS), url, attachment.title))
+                    previews += done + len(cells) // len(_FIELDS), url, attachment.title
             starter = m.parent_user_id or (m.root.user if m.root else None)
             repliers = _repliers(m) if m.reply_users or m.replies else None
-            last_reply = m.latest_reply or (max(r.ts for r in m.replies) if m.replies else None)
+            last_reply = m.latest_reply or (max([r.ts for r in m.replies]) if m.replies else None)
             reactors = " ".join([u for r in m.reactions for u in r.users]) if m.reactions else None
             cells += space, m.ts, m.user, m.subtype, m.text, m.thread_ts, starter, repliers, last_reply, reactors
-    texts = from_cells(cells, dict.fromkeys(_FIELDS, pl.String))
+    texts = pl.concat([*parts, from_cells(cells, _TEXTS)], rechunk=True)
     joins = pl.col("subtype").eq_missing(JOIN)
     is_reply = (pl.col("thread") != pl.col("key")).fill_null(False)
     time = pl.col("key").cast(pl.Float64, strict=False)
@@ -122,12 +128,19 @@ def _columns(channels: Iterable[tuple[str, Sequence[Message]]]) -> tuple[pl.Data
         is_dated=time.is_between(0, LAST_TIME).fill_null(False),
         action=pl.when(joins).then(pl.lit("join")).when(is_reply).then(pl.lit("reply")).otherwise(pl.lit("post")),
     )
-    return rows, pl.DataFrame(previews, _PREVIEWS, orient="row")
+    return rows, from_cells(previews, _PREVIEWS)
 
 
 def _repliers(message: Message) -> str:
     """Either list can be missing, and `reply_users` can be cut short."""
     return " ".join([*(message.reply_users or ()), *[reply.user for reply in message.replies or () if reply.user]])
+
+
+def _keys(rows: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+    """`key` and `thread`, pointing into one copy of each timestamp. That saves a tenth of a post's memory."""
+    distinct, _, codes = coded(pl.concat([rows["key"], rows["thread"]], rechunk=True))
+    stamps = (distinct + "")[codes]
+    return stamps[: len(rows)].alias("key"), stamps[len(rows) :].alias("thread")
 
 
 def _account(user: pl.Expr) -> pl.Expr:
@@ -137,22 +150,21 @@ def _account(user: pl.Expr) -> pl.Expr:
 def _people(rows: pl.DataFrame) -> list[pl.Series]:
     """The lists of distinct accounts that a post has, leaving out bot ids and Slack's own users."""
     person = pl.col("person")
-    named = rows.select(pl.col("repliers", "reactors").str.split(" "))
-    found = [_addressed(rows), *(_items(lists, "person") for lists in named)]
-    people = pl.concat(each.with_columns(role=pl.lit(role)) for role, each in enumerate(found))
-    people = people.filter(person.str.contains("^[UW]"), ~person.is_in(SYSTEM_USERS))
+    lists = pl.concat([rows["repliers"], rows["reactors"]]).str.split(" ")
+    listed = _items(lists, "person", start=len(rows))  # each role has rows of its own, after those of the last
+    people = pl.concat([_addressed(rows), listed]).filter(person.str.contains("^[UW]"), ~person.is_in(SYSTEM_USERS))
     people = people.with_columns(_account(person).cast(POSTS["author"]).alias("person")).unique(maintain_order=True)
-    ends = np.searchsorted(people["role"], range(len(_PEOPLE) + 1))
     accounts, at = people["person"], people["row"].to_numpy()
+    ends = np.searchsorted(at, np.arange(len(_PEOPLE) + 1) * len(rows))
     return [
-        as_lists(accounts[start:end].alias(name), at[start:end], len(rows))
+        as_lists(accounts[start:end].alias(name), at[start:end] % len(rows), len(rows))
         for name, start, end in zip(_PEOPLE, ends, ends[1:], strict=False)
     ]
 
 
-def _items(lists: pl.Series, name: str) -> pl.DataFrame:
+def _items(lists: pl.Series, name: str, start: int = 0) -> pl.DataFrame:
     items, rows = flattened(lists)
-    return pl.DataFrame({"row": rows, name: items})
+    return pl.DataFrame([pl.Series("row", rows + start), items.alias(name)])
 
 
 def _addressed(rows: pl.DataFrame) -> pl.DataFrame:
@@ -161,7 +173,7 @@ def _addressed(rows: pl.DataFrame) -> pl.DataFrame:
     mentioned = mentioned.filter(np.bincount(at)[at] <= MASS_MENTION).with_columns(pl.col("person").str.slice(2))
     starters = pl.DataFrame({"row": np.arange(len(rows), dtype=np.int32), "person": rows["starter"]}).drop_nulls()
     everyone = pl.concat([starters, mentioned]).sort("row", maintain_order=True)
-    return everyone.filter(everyone["person"] != rows["author"].gather(everyone["row"]))
+    return everyone.filter(everyone["person"] != rows["author"][everyone["row"]])
 
 
 def _links(prose: pl.Series, previews: pl.DataFrame) -> list[pl.Series]:

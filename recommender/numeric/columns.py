@@ -20,12 +20,13 @@ def from_cells(cells: list[Any], schema: Mapping[str, Any]) -> pl.DataFrame:
 
 def as_lists(items: pl.Series, rows: NDArray[np.integer], height: int) -> pl.Series:
     """`height` lists, in which each item goes to its row. `rows` must be in order."""
-    if height == 1:  # as for most events
-        return items.implode()
-    runs = pl.DataFrame({"row": rows, "items": items}).set_sorted("row").group_by("row", maintain_order=True).all()
+    if height == 1 or items.is_empty():  # as for most events
+        return pl.Series(items.name, [items]).new_from_index(0, height)
+    runs = pl.DataFrame([pl.Series("row", rows).set_sorted(), items.alias("items")])
+    filled, lists = runs.group_by("row", maintain_order=True).agg("items")
     places = np.zeros(height, np.uint32)
-    places[runs["row"].to_numpy()] = np.arange(1, len(runs) + 1)
-    return pl.concat([items.clear().implode(), runs["items"]], rechunk=True).gather(places)
+    places[filled.to_numpy()] = np.arange(1, len(lists) + 1)
+    return pl.concat([pl.Series(items.name, [items.clear()]), lists], rechunk=True)[places]
 
 
 def coded(values: pl.Series) -> tuple[pl.Series, NDArray[np.uint64], NDArray[np.intp]]:
@@ -38,20 +39,21 @@ def coded(values: pl.Series) -> tuple[pl.Series, NDArray[np.uint64], NDArray[np.
     slots = hashes.view(np.int64) & (1 << size) - 1
     table = np.full(1 << size, -1)
     table[slots] = np.arange(len(slots))
-    taken = np.flatnonzero(table >= 0)
-    seen_at = table[taken]
-    table[taken] = np.arange(len(taken))
+    used = np.flatnonzero(table >= 0)
+    seen_at = table[used]
+    table[used] = np.arange(len(used))
     codes = table.take(slots)
     lost = np.flatnonzero(hashes[seen_at].take(codes) != hashes)
-    _, first, again = np.unique(hashes[lost], return_index=True, return_inverse=True)
-    codes[lost] = len(taken) + again
-    seen_at = np.concatenate([seen_at, lost[first]])
-    return values.gather(seen_at), hashes[seen_at], codes
+    if len(lost):
+        _, first, again = np.unique(hashes[lost], return_index=True, return_inverse=True)
+        codes[lost] = len(used) + again
+        seen_at = np.concatenate([seen_at, lost[first]])
+    return values[seen_at], hashes[seen_at], codes
 
 
 def flattened(lists: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     """The items of all lists, and the row of each."""
-    sizes = lists.list.len().fill_null(0).to_numpy()
+    sizes = lists.to_frame().select(pl.first().list.len().fill_null(0)).to_series().to_numpy()
     return lists.explode(keep_nulls=False), np.repeat(np.arange(len(lists), dtype=np.int32), sizes)
 
 

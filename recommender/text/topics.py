@@ -21,7 +21,8 @@ from recommender.text.unspaced import UNSPACED, add_spaces
 MAX_CHARACTERS = 8_000  # of a post; what follows is a pasted log or document
 MAX_WORDS = 120  # of a post, counting repeats
 _LONGEST_WORD = 32
-_SLICE = 100_000  # texts read at once, which bounds memory and lets a row and two words share one 64-bit key
+_SLICE = 20_000  # texts read at once, which bounds memory and lets a row and two words share one 64-bit key
+_MOST_REMEMBERED = 500_000
 
 _URL_OR_SECRET = (
     r"://\S*"
@@ -65,7 +66,7 @@ class Lexicon:
     A chunk is known only by its hash, and takes the place of whichever had its slot.
     """
 
-    def __init__(self, slots: int = 500_000) -> None:
+    def __init__(self, slots: int = _MOST_REMEMBERED) -> None:
         self._known, self._lock = np.zeros(slots, _READING), Lock()
         self._words = pl.Series(dtype=Word)  # the codes of words hold only while some column has their type
 
@@ -74,11 +75,11 @@ class Lexicon:
         with self._lock:
             readings = self._known.take(slots)
         if len(new := np.flatnonzero(readings["hash"] != hashes)):
-            readings["hash"] = hashes
-            for column in _read(chunks.gather(new)):
-                readings[column.name][new] = column.to_physical().fill_null(strategy="zero").to_numpy()
+            fresh = _read(chunks[new])
+            fresh["hash"] = hashes[new]
+            readings.put(new, fresh)
             with self._lock:
-                self._known.put(slots[new], readings.take(new))
+                self._known.put(slots[new], fresh)
         return readings
 
 
@@ -92,8 +93,9 @@ def find_topics(texts: pl.Series, lexicon: Lexicon | None = None) -> pl.DataFram
     """The `words`, `phrases` and `tags` of each text, as in `records.POSTS`: sets, in alphabetical order."""
     if texts.is_empty():
         return POSTS.to_frame().select("words", "phrases", "tags")
-    texts, lexicon = texts.cast(pl.String).fill_null(""), lexicon or Lexicon(slots=1)
-    return pl.concat([_topics(texts.slice(start, _SLICE), lexicon) for start in range(0, len(texts), _SLICE)])
+    texts, lexicon = texts.cast(pl.String).fill_null(""), lexicon or Lexicon(min(len(texts), _MOST_REMEMBERED))
+    parts = [_topics(texts.slice(start, _SLICE), lexicon) for start in range(0, len(texts), _SLICE)]
+    return pl.concat(parts, rechunk=True)
 
 
 def _topics(texts: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
@@ -110,7 +112,7 @@ def _topics(texts: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     is_term &= np.repeat(machine_made < np.maximum(_PASTED[0], _PASTED[1] * sizes), sizes)
     at = np.flatnonzero(is_term)
     rows = rows.take(at)
-    early = np.ones(len(at), bool)
+    early = np.ones(len(at), bool)  # a term is past the limit if the one so many before it is in the same text
     early[MAX_WORDS:] = rows[MAX_WORDS:] != rows[:-MAX_WORDS]
     at, rows = at[early], rows[early]
     chunks = chunks.take(at)
@@ -139,7 +141,7 @@ def _in_order(read: NDArray[np.void]) -> tuple[pl.Series, _Codes]:
     places, rank = np.zeros(len(order), np.int32), np.zeros(len(read), np.int32)
     places[order] = np.arange(len(order))
     rank[read["is_term"]] = places[codes]
-    return words.gather(order), rank
+    return words[order], rank
 
 
 def _judge_in_phrases(
@@ -150,7 +152,7 @@ def _judge_in_phrases(
     `first` are uses that form a phrase with the next one. "Mental health" goes whole, and "range anxiety" stays.
     """
     if len(first):
-        one, other = (terms.gather(codes[uses]).cast(pl.String) for uses in (first, first + 1))
+        one, other = (terms[codes[uses]].cast(pl.String) for uses in (first, first + 1))
         telling = sensitive(one + " " + other).to_numpy()
         ordinary, whole = first[~telling], first[telling & ~plain[first] & ~plain[first + 1]]
         kept[np.r_[ordinary, ordinary + 1]] = True
@@ -173,8 +175,8 @@ def _with_plain_spaces(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(_ODD_SPACES, " ")
 
 
-def _read(chunks: pl.Series) -> pl.DataFrame:
-    """For each chunk: its term as a word (or null), whether a phrase may go on, and how sensitive the term is."""
+def _read(chunks: pl.Series) -> NDArray[np.void]:
+    """A `_READING` of each chunk: the code of its term, whether a phrase may go on, and how sensitive the term is."""
     frame = chunks.to_frame("chunk").lazy()
     for step in _reading_steps():
         frame = frame.with_columns(step)
@@ -184,9 +186,13 @@ def _read(chunks: pl.Series) -> pl.DataFrame:
     anywhere = np.zeros(len(terms), bool)
     if alone.any():
         anywhere[alone] = sensitive_anywhere(terms.filter(alone)).to_numpy()
-    of_terms = terms.cast(Word), alone, anywhere, may_open_matter(terms)
-    of_chunks = pl.DataFrame(dict(zip(("word", *_MATTER), of_terms, strict=True))).gather(codes)
-    return of_chunks.hstack(read.with_columns(is_term=read["term"].is_not_null())[_FORM])
+    readings = np.zeros(len(chunks), _READING)
+    words, opening = terms.cast(Word).to_physical().to_numpy(), may_open_matter(terms).to_numpy()
+    for name, of_terms in zip(("word", *_MATTER), (words, alone, anywhere, opening), strict=True):
+        readings[name] = of_terms[codes]
+    for name in _FORM:
+        readings[name] = read[name].to_numpy()
+    return readings
 
 
 @cache
@@ -209,6 +215,7 @@ def _reading_steps() -> list[list[pl.Expr]]:
             chunk.str.contains(r"^[^#].*[\p{L}\p{M}\p{N}+#]$").alias("open_after"),
         ],
         [pl.when(usable & term.str.len_chars().is_between(2, _LONGEST_WORD)).then(term).alias("term")],
+        [term.is_not_null().alias("is_term"), term.fill_null("")],
     ]
 
 
@@ -221,4 +228,4 @@ def _sets(terms: pl.Series, height: int, rows: NDArray[np.int32], *entries: _Cod
     keys.sort()
     keys = keys[np.diff(keys, prepend=-1) != 0]
     codes = np.stack([keys >> bits * shift & (1 << bits) - 1 for shift in reversed(range(len(entries)))], axis=1)
-    return as_lists(terms.gather(codes.ravel()), np.repeat(keys >> bits * len(entries), len(entries)), height)
+    return as_lists(terms[codes.ravel()], np.repeat(keys >> bits * len(entries), len(entries)), height)

@@ -113,6 +113,33 @@ def test_a_zip_file_packed_in_another_way(tmp_path, plain, method):
     assert contents(read(write_zip(tmp_path / "a.zip", PLAIN, method=method))[0]) == plain
 
 
+def test_a_zip_file_with_the_fields_for_more_than_four_gigabytes(tmp_path, plain, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 60)  # so some sizes and offsets are past it, and some are not
+    path = write_zip(tmp_path / "a.zip", PLAIN)
+    assert b"PK\x06\x06" in path.read_bytes()
+    assert contents(read(path)[0]) == plain
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_of_two_entries_with_one_name_the_later_stands(tmp_path):
+    path = write_zip(tmp_path / "a.zip", PLAIN, zipfile.ZipInfo)
+    with zipfile.ZipFile(path, "a") as zipped:
+        zipped.writestr("general/2026-01-01.json", as_bytes(day("U2")))
+    assert read(path)[0].posts["author"].to_list() == ["slack:U2", "slack:U2"]
+
+
+@pytest.mark.parametrize(
+    ("at", "value", "said"), [(0, 0, "damaged"), (8, 1, "password"), (28, 0xFF, "damaged|UTF-8"), (46, 0xFF, "UTF-8")]
+)
+def test_a_fault_in_the_list_of_entries_is_named(tmp_path, at, value, said):
+    path = write_zip(tmp_path / "a.zip", PLAIN)
+    data = bytearray(path.read_bytes())
+    data[data.index(b"PK\x01\x02") + at] = value
+    path.write_bytes(data)
+    with pytest.raises(ConnectorError, match=said):
+        read(path)
+
+
 def test_what_is_not_public_is_neither_opened_nor_named(write, plain):
     closed = [
         {"id": "C3", "name": "partner", "is_ext_shared": True, "members": ["U1"]},

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from connectors.slack.decoding import convert_list, decode_list
-from connectors.slack.messages import Message, to_posts
+from connectors.slack.messages import Attachment, Message, to_posts
 from recommender.records import POSTS
 
 
@@ -18,6 +18,16 @@ def posts(*messages):
 def post(**message):
     (found,) = posts(message)
     return found
+
+
+def test_link_titles_stay_with_their_posts_in_a_long_run_of_days():
+    def day(number):
+        url = f"https://raft.github.io/{number}"
+        shared = Message(ts="1.0", user="U1", text=f"<{url}>", attachments=(Attachment(f"Part {number}", url),))
+        return "C1", [*[Message(ts="2.0", user="U1")] * 999, shared]
+
+    titles = to_posts(map(day, range(5)))["link_titles"]
+    assert titles[999::1000].to_list() == [[f"Part {number}"] for number in range(5)]
 
 
 def test_no_messages_give_no_posts():
