@@ -4,7 +4,7 @@ import re
 import time
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html.parser import HTMLParser
 from pathlib import Path
@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from connectors.authors import by_user_name
-from connectors.base import AllAccounts, AllPosts, Batch, ConnectorError, Failure, digest
+from connectors.base import AllAccounts, AllPosts, Batch, ConnectorError, Failure, Listing, digest
 from connectors.declared import Declared, Wanted, dropping, existing
 from connectors.streams import CHUNK, HEAD, files_in, read_text, reading
 from recommender.phrases import counted
@@ -24,6 +24,7 @@ BOOKMARKS = "bookmarks"
 MAX_BYTES = 100_000_000  # icons are inside the file
 MAX_TAG_BYTES = 5_000_000
 MAX_DEPTH = 100
+BYTES_AT_ONCE, FILES_AT_ONCE = 2_000_000, 200
 MAX_TITLE, MAX_TAGS, LONGEST_TAG = 300, 20, 60
 
 PRIVATE = re.compile(r"(?i)\b(?:privat[eoa]?|privée?s?|privad[oa]s?|personal(?! toolbar)|persönlich|perso(?:nnel)?)\b")
@@ -41,18 +42,18 @@ class Bookmarks(Declared, frozen=True):
         owners, failures = _owners(self.name, existing(self.path))
         yield from dropping(cursors.keys() - {_space(owner).id for owner in owners})
         yield Batch(listings=[AllAccounts(self.name, frozenset(owner.id for owner in owners))], failures=failures)
-        for owner, file in owners.items():
-            space, status = _space(owner).id, file.stat()
-            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-            if cursors.get(space) == stamp:
-                continue
-            try:
-                with reading(file):
-                    batch = replace(_read_file(owner, file, now), cursors={space: stamp})
-            except ConnectorError as error:
-                # The new file may have been meant to take something back, so the old bookmarks go too.
-                batch = Batch(deleted_spaces=[space], cursors={space: None}, failures=[Failure(file.name, str(error))])
-            yield batch
+        stamps = {owner: _stamp(file) for owner, file in owners.items()}
+        changed = {owner: file for owner, file in owners.items() if cursors.get(_space(owner).id) != stamps[owner]}
+        for some in _groups(changed):
+            parsed = {}
+            for owner, file in some.items():
+                try:
+                    parsed[owner] = _parse(file)
+                except ConnectorError as error:
+                    # The new file may have been meant to take something back, so the old bookmarks go too.
+                    space, failure = _space(owner).id, Failure(file.name, str(error))
+                    yield Batch(deleted_spaces=[space], cursors={space: None}, failures=[failure])
+            yield replace(_batch(parsed, now), cursors={_space(owner).id: stamps[owner] for owner in parsed})
 
     def check(self) -> str:
         owners, _ = _owners(self.name, existing(self.path))
@@ -65,14 +66,32 @@ def holds_bookmarks(path: Path) -> bool:
     return any(map(_is_bookmark_file, files_in(path)))
 
 
-def read_bookmarks(path: Path, wanted: Wanted) -> Iterator[Batch]:
-    owners, failures = _owners(BOOKMARKS, path)
+def read_bookmarks(paths: Sequence[Path], wanted: Wanted) -> Iterator[Batch]:
+    """All at once, since only the newest of a person's files counts."""
+    owners, failures = _owners(BOOKMARKS, *paths)
     if not owners:
         raise ConnectorError(f"{failures[0].item} cannot be used: {failures[0].problem}.")
     yield Batch(failures=failures)
-    for done, (owner, file) in enumerate(owners.items(), 1):
-        if wanted(_space(owner)):
-            yield replace(_read_file(owner, file, time.time()), progress=(done, len(owners)))
+    groups = list(_groups({owner: file for owner, file in owners.items() if wanted(_space(owner))}))
+    for done, some in enumerate(groups, 1):
+        parsed = {owner: _parse(file) for owner, file in some.items()}
+        yield replace(_batch(parsed, time.time()), progress=(done, len(groups)))
+
+
+def _stamp(file: Path) -> str:
+    status = file.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _groups(owners: dict[Account, Path]) -> Iterator[dict[Account, Path]]:
+    """Files to read together: a batch costs as much to begin as several hundred bookmarks do to read."""
+    group, size = dict[Account, Path](), 0
+    for count, (owner, file) in enumerate(owners.items(), 1):
+        group[owner] = file
+        size += file.stat().st_size
+        if size >= BYTES_AT_ONCE or len(group) == FILES_AT_ONCE or count == len(owners):
+            yield group
+            group, size = {}, 0
 
 
 def _is_bookmark_file(path: Path) -> bool:
@@ -80,11 +99,11 @@ def _is_bookmark_file(path: Path) -> bool:
         return b"<!doctype netscape-bookmark-file" in stream.read(HEAD).replace(b"\0", b"").lower()
 
 
-def _owners(connector: str, path: Path) -> tuple[dict[Account, Path], list[Failure]]:
+def _owners(connector: str, *paths: Path) -> tuple[dict[Account, Path], list[Failure]]:
     """Each person's newest file. One that still has the browser's name for it belongs to its folder's namesake."""
     found: dict[str, list[tuple[Account, Path]]] = defaultdict(list)
     failures = []
-    for file in files_in(path):
+    for given, file in ((path, file) for path in paths for file in files_in(path)):
         try:
             if not _is_bookmark_file(file):
                 if file.suffix.lower() in (".html", ".htm"):
@@ -96,7 +115,7 @@ def _owners(connector: str, path: Path) -> tuple[dict[Account, Path], list[Failu
         name = re.sub(r"(?i)(?: \(\d+\))?\.html?$", "", file.name)
         if UNNAMED.fullmatch(name):
             name = file.absolute().parent.name
-            if "@" not in name and path in (file, file.parent):
+            if "@" not in name and given in (file, file.parent):
                 failures.append(Failure(file.name, "it needs its owner's name, as in ana@example.com.html"))
                 continue
         owner = by_user_name(connector, unicodedata.normalize("NFC", name))
@@ -160,38 +179,40 @@ class _Parser(HTMLParser):
 
 
 def _parse(file: Path) -> list[Bookmark]:
-    parser, text = _Parser(), read_text(file, MAX_BYTES)
-    try:
-        for start in range(0, len(text), CHUNK):
-            parser.feed(text[start : start + CHUNK])
-            if len(parser.rawdata) > MAX_TAG_BYTES:
-                raise OSError("it has a tag or comment that is never closed")
-    except (AssertionError, ValueError):  # how html.parser refuses a malformed declaration or entity
-        raise OSError("it is not well-formed HTML") from None
+    with reading(file):
+        parser, text = _Parser(), read_text(file, MAX_BYTES)
+        try:
+            for start in range(0, len(text), CHUNK):
+                parser.feed(text[start : start + CHUNK])
+                if len(parser.rawdata) > MAX_TAG_BYTES:
+                    raise OSError("it has a tag or comment that is never closed")
+        except (AssertionError, ValueError):  # how html.parser refuses a malformed declaration or entity
+            raise OSError("it is not well-formed HTML") from None
     return parser.bookmarks
 
 
-def _read_file(owner: Account, file: Path, now: float) -> Batch:
-    bookmarks, space = _parse(file), _space(owner)
-    links = clean_links(pl.Series([bookmark.url for bookmark in bookmarks], dtype=pl.String))
-    withheld = {link for link, bookmark in zip(links, bookmarks, strict=True) if bookmark.private}
-    withheld |= {None, *links.filter(links.str.contains(SHIPPED_WITH_BROWSERS))}
-    copies: dict[str, list[Bookmark]] = defaultdict(list)
-    for link, bookmark in zip(links, bookmarks, strict=True):
-        if link not in withheld:
-            copies[link].append(bookmark)
-    keys = list(map(digest, copies))
-    columns = {
-        "space": [space.id] * len(keys),
-        "key": keys,
-        "author": [owner.id] * len(keys),
-        "action": ["bookmark"] * len(keys),
-        "time": [_time(same[0].added, now) for same in copies.values()],
-        "links": [[link] for link in copies],
-        "link_titles": [[" ".join(same[0].title.split())] for same in copies.values()],
-        "tags": list(map(_topics, copies.values())),
-    }
-    return Batch(Records([owner], [space], posts=table(POSTS, columns)), [AllPosts(space.id, frozenset(keys))])
+def _batch(parsed: dict[Account, list[Bookmark]], now: float) -> Batch:
+    urls = pl.Series(list({each.url for bookmarks in parsed.values() for each in bookmarks}), dtype=pl.String)
+    links = clean_links(urls)
+    link_of = dict(zip(urls, links.set(links.str.contains(SHIPPED_WITH_BROWSERS), None), strict=True))
+    rows, listings = [], list[Listing]()
+    for owner, bookmarks in parsed.items():
+        withheld = {None, *(link_of[bookmark.url] for bookmark in bookmarks if bookmark.private)}
+        copies: dict[str, list[Bookmark]] = defaultdict(list)
+        for bookmark in bookmarks:
+            if (link := link_of[bookmark.url]) not in withheld:
+                copies[link].append(bookmark)
+        space, keys = _space(owner).id, list(map(digest, copies))
+        listings.append(AllPosts(space, frozenset(keys)))
+        for key, (link, same) in zip(keys, copies.items(), strict=True):
+            title = " ".join(same[0].title.split())
+            rows.append((space, key, owner.id, _time(same[0].added, now), link, title, _topics(same)))
+    texts = dict.fromkeys(("space", "key", "author"), pl.String())
+    schema = texts | {"time": pl.Float64(), "link": pl.String(), "title": pl.String(), "tags": pl.List(pl.String)}
+    posts = pl.DataFrame(rows, schema, orient="row").with_columns(
+        action=pl.lit("bookmark"), links=pl.concat_list("link"), link_titles=pl.concat_list("title")
+    )
+    return Batch(Records(list(parsed), list(map(_space, parsed)), posts=table(POSTS, posts)), listings)
 
 
 def _topics(copies: list[Bookmark]) -> list[str]:

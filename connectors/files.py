@@ -38,7 +38,7 @@ KINDS = (
     FileKind("a git clone", holds_clones, _each(read_clones)),
     FileKind("a mail archive (mbox or pipermail)", holds_mail, read_mail),
     FileKind("a MediaWiki XML dump", is_dump, _each(read_dump)),
-    FileKind("bookmarks exported as HTML", holds_bookmarks, _each(read_bookmarks)),
+    FileKind("bookmarks exported as HTML", holds_bookmarks, read_bookmarks),
     FileKind(
         "an activity table (a CSV file with the columns person, kind and item)", is_activity_table, _each(read_activity)
     ),

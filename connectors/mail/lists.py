@@ -140,7 +140,7 @@ class _Reader:
 
     def _row(self, mail: Mail, author: str, answered: str, thread: str) -> Row:
         # Only writers count as recipients, since any other address may be another list's.
-        recipients = {qualified(self.connector, address) for address in mail.recipients()}
+        recipients = {qualified(self.connector, address) for address in mail.recipients}
         named = {each for each in recipients if each in self._writers} if len(recipients) <= MASS_MENTION + 1 else set()
         addressed = sorted((named | {answered}) - {author, ""})
         text, links = mail.words_and_links()

@@ -8,6 +8,7 @@ from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
 from email.utils import mktime_tz, parseaddr, parsedate_tz
+from functools import cached_property, lru_cache
 
 from ftfy import guess_bytes
 
@@ -56,7 +57,8 @@ class Mail:
     def __init__(self, raw: bytes) -> None:
         self._raw = raw.replace(b"\r\n", b"\n")
         head = self._raw.partition(b"\n\n")[0]
-        self._headers = message_from_bytes(re.sub(rb"(?im)^content-type:", b"X:", head))
+        given = message_from_bytes(re.sub(rb"(?im)^content-type:", b"X:", head)).items()
+        self._headers = {name.lower(): value for name, value in reversed(given)}  # of two, the first counts
         own = self._ids("Message-ID")
         self.key = own[0] if own else digest(repr(head))
         references, answered = self._ids("References"), self._ids("In-Reply-To")
@@ -64,7 +66,7 @@ class Mail:
         self.root = next(iter(references), self.parent)
 
     def _header(self, name: str) -> str:
-        value = self._headers.get(name, "")
+        value = self._headers.get(name.lower(), "")
         if not isinstance(value, str):  # bytes outside ASCII, in no declared encoding
             value = _text(b"".join(part for part, _ in decode_header(value)))
         return " ".join(value[:MAX_HEADER].split())
@@ -72,6 +74,7 @@ class Mail:
     def _ids(self, name: str) -> list[str]:
         return [digest(found.replace(" ", "")) for found in MESSAGE_ID.findall(self._header(name))]
 
+    @cached_property
     def recipients(self) -> set[str]:
         return set(EMAIL.findall(unscrambled(f"{self._header('To')}, {self._header('Cc')}").lower()))
 
@@ -82,9 +85,9 @@ class Mail:
         if any(self._header(name).lower() == value for name, value in UNWANTED.items()):
             return None
         # pipermail drops the headers that name recipients, and HyperKitty those that name the list.
-        is_addressed = any(name in self._headers for name in ("To", "Cc", "Bcc", "Received", "Delivered-To"))
-        to_list = any(address.startswith(f"{list_name}@") for address in self.recipients())
-        if is_addressed and not to_list and not any(name in self._headers for name in LIST_HEADERS):
+        is_addressed = any(name.lower() in self._headers for name in ("To", "Cc", "Bcc", "Received", "Delivered-To"))
+        to_list = any(address.startswith(f"{list_name}@") for address in self.recipients)
+        if is_addressed and not to_list and not any(name.lower() in self._headers for name in LIST_HEADERS):
             raise Unusable("it was not sent to a mailing list")
         name, address = _sender(self._header("From"))
         writer, via, _ = name.partition(" via ")
@@ -154,6 +157,7 @@ def _decoded(header: str) -> str:
     return header
 
 
+@lru_cache(maxsize=10_000)
 def _sender(header: str) -> tuple[str, str]:
     """A name and an address."""
     header = header[:250]  # parseaddr recurses into brackets

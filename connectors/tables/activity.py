@@ -10,6 +10,7 @@ from connectors.authors import SLACK_ID
 from connectors.base import Batch
 from connectors.tables.reader import Table, has_columns, read_table
 from connectors.tables.values import parse_numbers, parse_times
+from recommender.policy import sensitive_among
 from recommender.records import MEMBERS, PAIRS, POSTS, SLACK, Account, Records, Space, qualified, table
 from recommender.text.links import clean_links
 from recommender.text.topics import normal_topic
@@ -38,6 +39,7 @@ def read_activity(path: Path, wanted: Callable[[Space], bool], connector: str = 
     rows = rows.with_columns(account=_id(pl.col("person")), space=pl.lit(collection.id))
 
     placed, spaces = _spaces(rows.filter(KIND.is_in(["channel", "group", "activity"])))
+    sensitive_among(spaces)  # all at once, so that `wanted` finds the answers ready
     placed = placed.filter(pl.col("space").is_in([space.id for space in spaces if wanted(space)]))
     members = placed.filter(KIND != "activity").group_by("space", "account").agg(since=pl.col("time").min())
     collected = [

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from connectors.base import ConnectorError
@@ -70,3 +72,19 @@ def test_a_file_past_the_limits_is_refused(file, start, filler, message):
     file.write_text(bookmark_file(start + filler * 1_000_000))
     with pytest.raises(ConnectorError, match=message):
         read(file)
+
+
+def test_of_a_persons_files_in_several_places_only_the_newest_counts(tmp_path):
+    files = [tmp_path / place / "ana@acme.test.html" for place in ("old", "new")]
+    for time, (file, more) in enumerate(zip(files, ("", "PRIVATE"), strict=True)):
+        file.parent.mkdir()
+        file.write_text(bookmark_file(link("open"), link("regretted", more)))
+        os.utime(file, (time, time))
+    for order in (files, files[::-1]):
+        assert read(*order)[0].posts["links"].to_list() == [["https://acme.test/open"]]
+
+
+def test_what_one_person_keeps_private_is_still_anothers_public_bookmark(tmp_path):
+    for owner, more in {"ana": "PRIVATE", "bo": ""}.items():
+        (tmp_path / f"{owner}.html").write_text(bookmark_file(link("raft", more)))
+    assert read(tmp_path)[0].posts["author"].to_list() == ["bookmarks:bo"]
