@@ -10,7 +10,7 @@ from sqlalchemy import Connection, inspect, select
 
 from bot.services.context import Context
 from bot.storage import state
-from bot.storage.copying import copy_tables
+from bot.storage.copying import copy_database, copy_tables
 from bot.storage.database import RECORDS, Database, StorageError, lock, open_database, sqlite_url
 from bot.storage.erased import erased
 from bot.storage.people import people
@@ -28,13 +28,13 @@ def back_up(context: Context, file: Path) -> None:
             raise HallwayError(f"The database {context.database} is empty. Check the folder and HALLWAY_DATABASE_URL.")
     try:
         with TemporaryDirectory(dir=file.parent, prefix=".hallway-") as folder:
-            partial = Path(folder, "backup.db")
-            with _called(file, partial), closing(open_database(sqlite_url(partial))) as copy:
-                with context.read() as source, copy.write() as target:
-                    taken = min(context.clock(), restored_from(source) or context.clock())
-                    copy_tables(source, target)
-                    state.put(target, _TAKEN, str(taken))
-                copy.seal()
+            partial, began = Path(folder, "backup.db"), context.clock()
+            with _called(file, partial):
+                copy_database(context.database, partial)
+                with closing(open_database(sqlite_url(partial))) as copy:
+                    with copy.write() as target:
+                        state.put(target, _TAKEN, str(min(began, restored_from(target) or began)))
+                    copy.seal()
             partial.rename(file)
     except OSError as error:
         raise HallwayError(f"{file} cannot be written: {error.strerror}.") from None
