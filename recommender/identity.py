@@ -60,7 +60,7 @@ def look_up(column: pl.Series, keys: pl.Series, values: Rows) -> Rows:
     table = np.full(int(known.max(initial=0)) + 2, -1, np.int32)
     table[known] = values
     unknown = len(table) - 1
-    return table[codes.clip(upper_bound=unknown).fill_null(unknown).to_numpy()]
+    return np.asarray(table[codes.clip(upper_bound=unknown).fill_null(unknown).to_numpy()])
 
 
 def on_slack(account: Account) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from recommender.evidence.log import Log
 from recommender.numeric.arrays import Rows, Sparse, cells, rows_of, runs, strongest
@@ -42,18 +43,20 @@ def involvement(snapshot: Snapshot, rules: Rules) -> Involvement:
     counting = np.flatnonzero(discussed["worth"].to_numpy() > 0)
     people, places, posted = _by_place(snapshot, _most_involved(snapshot, "topics", rules).T.tocsr())
     posted, interested = posted.T.tocsr()[counting], _most_involved(snapshot, "interests", rules)
-    parts = [
-        (rows_of(posted), people[posted.indices], places[posted.indices], posted.data),
-        (rows_of(interested) + len(counting), interested.indices, STATED, STATED_AMOUNT),
+    amounts = [
+        _amounts(rows_of(posted), people[posted.indices], places[posted.indices], posted.data),
+        _amounts(rows_of(interested) + len(counting), interested.indices, STATED, STATED_AMOUNT),
     ]
     topics = pl.concat([discussed["topic", "specific"][counting], stated["topic", "specific"]])
     return Involvement(
         topics.select("topic", spellings=spellings(topics["topic"]), specific="specific").rechunk(),
         snapshot.things("activity").select("space", place="label").rechunk(),
-        pl.concat(
-            pl.DataFrame(dict(zip(AMOUNTS, np.broadcast_arrays(*part), strict=True))).cast(AMOUNTS) for part in parts
-        ).rechunk(),
+        pl.concat(amounts, rechunk=True),
     )
+
+
+def _amounts(*columns: ArrayLike) -> pl.DataFrame:
+    return pl.DataFrame(dict(zip(AMOUNTS, np.broadcast_arrays(*columns), strict=True))).cast(AMOUNTS)
 
 
 def spellings(topics: pl.Series) -> pl.Series:

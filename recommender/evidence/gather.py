@@ -1,5 +1,7 @@
 """All the evidence in a set of records."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import polars as pl
 
 from recommender.evidence import places, subjects
@@ -27,12 +29,8 @@ def gather(records: Records, rules: Rules, as_of: float, *, spend: bool = False)
     if spend:
         taken(records.posts, *records.posts.columns)
     # A later join still says that the person was not yet a member.
-    evidence = places.memberships(
-        index.locate(records.members, "account"),
-        posts["who", "where", "time", "action"].with_columns(
-            where=pl.when(pl.col("time") > as_of, pl.col("action") != "join").then(-1).otherwise("where")
-        ),
-        index,
+    traces = posts["who", "where", "time", "action"].with_columns(
+        where=pl.when(pl.col("time") > as_of, pl.col("action") != "join").then(-1).otherwise("where")
     )
     # Later posts, joins and other people's posts stay without a person, since filtering would copy every column.
     posts = posts.with_columns(
@@ -42,18 +40,21 @@ def gather(records: Records, rules: Rules, as_of: float, *, spend: bool = False)
     action = pl.col("action").replace_strict(ACTION_WEIGHTS, return_dtype=pl.Float32)
     posts = posts.with_columns(weight=pl.col("count") * action, who=pl.when(action > 0).then("who").otherwise(-1))
 
-    evidence["links"], evidence["pages"] = subjects.links(posts), subjects.pages(posts, index)
-    taken(posts, "links", "link_titles", "pages")
-    threads, reactions, evidence["applauded"], spoken = conversations(posts, index)
-    posts = posts.with_columns(thread=pl.when(pl.col("thread").is_not_null()).then(pl.col("thread").hash()))
-    evidence |= contacts(spoken, records.contacts, index)
-    del spoken
+    written = taken(posts, "words", "phrases", "tags").hstack(posts["who", "author", "space", "thread", "time"])
 
-    theirs = posts["who"] >= 0
-    posts = pl.DataFrame(posts.drop_in_place(name).filter(theirs) for name in posts.columns)
-    events = taken(posts, "who", "count").with_columns(posts["time"]).rechunk()  # in one piece, logs can share them
-    evidence |= places.activity(events.hstack(taken(posts, "where", "weight", "action")), index)
-    topics = subjects.topics(events, posts, rules)
+    with ThreadPoolExecutor(1) as beside:  # choosing the subjects takes as long as all the rest
+        chosen = beside.submit(subjects.chosen, written, rules)
+        evidence = places.memberships(index.locate(records.members, "account"), traces, index)
+        del traces
+        evidence["links"], evidence["pages"] = subjects.links(posts), subjects.pages(posts, index)
+        taken(posts, "links", "link_titles", "pages")
+        threads, reactions, evidence["applauded"], spoken = conversations(posts, index)
+        posts = posts["who", "where", "time", "action", "count", "weight"]
+        evidence |= contacts(spoken, records.contacts, index)
+        del spoken
+        posts = posts.filter(pl.col("who") >= 0).rechunk()  # in one piece, two logs can share a column
+        evidence |= places.activity(posts, index)
+    topics = subjects.topics(posts, chosen.result())
     return {
         **evidence,
         "topics": topics,

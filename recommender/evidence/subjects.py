@@ -8,19 +8,31 @@ import polars as pl
 from recommender.evidence.index import Index
 from recommender.evidence.log import Log, log_about, log_of, numbered
 from recommender.evidence.things import things_table
+from recommender.numeric.blocks import blocks, emptied
 from recommender.numeric.columns import taken
 from recommender.rules import Rules, blocked
 from recommender.text.links import link_label
 from recommender.text.sensitive import sensitive
-from recommender.text.subjects import choose_subjects
+from recommender.text.subjects import Subjects, choose_subjects
 from recommender.text.topics import normal_topic
 
 
-def topics(events: pl.DataFrame, posts: pl.DataFrame, rules: Rules) -> Log:
-    """One of the events (who, time, count) for each of the posts. Those are left empty, to free their words early."""
+def chosen(posts: pl.DataFrame, rules: Rules) -> Subjects:
+    """The subjects of the posts that have a person. The table is left empty, so that its words are freed as they go."""
     humans = (person for person in rules.people.persons if person.standing != "bot")  # a bot may be named for a topic
     names = [name for person in humans for name in (person.name, person.handle) if name]
-    subjects = choose_subjects(taken(posts, *posts.columns), names, rules.policy.blocked_topics)
+    return choose_subjects(_theirs(taken(posts, *posts.columns)), names, rules.policy.blocked_topics)
+
+
+def _theirs(posts: pl.DataFrame) -> pl.DataFrame:
+    parts = [posts[rows] for rows in blocks(np.arange(len(posts) + 1))]
+    del posts
+    thread = pl.when(pl.col("thread").is_not_null()).then(pl.col("thread").hash())
+    return pl.concat(part.with_columns(thread=thread).filter(pl.col("who") >= 0) for part in emptied(parts))
+
+
+def topics(events: pl.DataFrame, subjects: Subjects) -> Log:
+    """`events` are the who, time and count of the posts that the subjects were chosen from."""
     table = pl.DataFrame({"key": subjects.labels, "specific": subjects.nameable})
     things = things_table(table, label="key", topic="key", worth=pl.Series(subjects.specific))
     return log_about(events.select("who", "time", weight="count"), subjects.mentions, things)

@@ -43,6 +43,12 @@ def each_block(work: Callable[[S], T], given: Iterable[S], *, every_core: bool =
             yield pending.popleft().result()
 
 
+def emptied(parts: list[T]) -> Iterator[T]:
+    """Each in turn, which the list loses, so that its memory is freed once it has been used."""
+    while parts:
+        yield parts.pop(0)
+
+
 def side_by_side(work: Callable[[S], T], given: Iterable[S]) -> list[T]:
     """`map` in threads, for a few jobs of unequal length whose results are all kept."""
     with ThreadPoolExecutor(THREADS) as workers:

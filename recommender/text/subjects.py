@@ -2,15 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recommender.numeric.arrays import holders, runs
-from recommender.numeric.blocks import blocks, each_block, each_product, stacked
+from recommender.numeric.arrays import Mask, Rows, holders, runs
+from recommender.numeric.blocks import blocks, each_block, each_product, emptied, stacked
 from recommender.records import DAY
 from recommender.text.barred import barred_spellings
 from recommender.text.language import general_frequencies
@@ -56,13 +55,7 @@ def choose_subjects(posts: pl.DataFrame, names: Iterable[str], blocked: Iterable
     only_tag = is_declared.copy()
     only_tag[terms.filter("nameable")["column"]] = False
     shared = terms["column"].to_numpy()
-
-    def of_shared_terms(mentions: csr_array, rows: slice) -> csr_array:
-        some = mentions[rows]
-        some.data[only_tag[some.indices]] = False
-        return csr_array((some + declared[rows])[:, shared])
-
-    mentions = stacked(each_block(partial(of_shared_terms, mentions), blocks(np.arange(count + 1))))
+    mentions = _narrowed(mentions, shared, only_tag, declared)
     specific = np.where(is_declared[shared], np.float32(1), terms["specific"])
     return Subjects(terms["label"], mentions, specific, terms["nameable"].to_numpy() | is_declared[shared])
 
@@ -82,11 +75,28 @@ def _mentions(found: Terms, allowed: pl.DataFrame, telltale: pl.DataFrame, terms
         mentions.sum_duplicates()
         return mentions
 
-    def read(rows: slice) -> csr_array:
-        uses = found.uses(rows)
+    def read(posts: pl.DataFrame) -> csr_array:
+        uses = found.uses(posts)
         return as_terms(csr_array(uses > uses @ implied) if len(telltale) else uses)
 
-    return stacked(each_block(read, found.blocks)), as_terms(found.tags())
+    declared = stacked(as_terms(found.tags(posts)) for posts in found.parts)
+    return stacked(each_block(read, emptied(found.parts))), declared
+
+
+def _narrowed(mentions: csr_array, shared: Rows, only_tag: Mask, declared: csr_array) -> csr_array:
+    """The `shared` columns, with those that are `only_tag` just where `declared`. It reuses the arrays of `mentions`."""
+    column = np.full(mentions.shape[1], -1, np.int32)
+    column[shared] = np.arange(len(shared))
+    always, ends = (column >= 0) & ~only_tag, mentions.indptr
+    spans = [slice(ends[rows.start], ends[rows.stop]) for rows in blocks(ends)]
+    for span in spans:
+        mentions.data[span] = always[mentions.indices[span]]
+    posts, tags = declared.nonzero()
+    mentions[posts, tags] = column[tags] >= 0
+    for span in spans:
+        mentions.indices[span] = column[mentions.indices[span]]
+    mentions.eliminate_zeros()
+    return csr_array((mentions.data, mentions.indices, mentions.indptr), shape=(mentions.shape[0], len(shared)))
 
 
 def _terms(spellings: pl.DataFrame) -> pl.DataFrame:
@@ -107,7 +117,7 @@ def _grouped(columns: pl.DataFrame) -> csr_array:
     return csr_array((np.ones(len(order), bool), order, ends), shape=(len(ends) - 1, len(order)))
 
 
-def _spread(mentions: csr_array, uses: _Counts, groups: csr_array) -> tuple[_Counts, NDArray[np.float64]]:
+def _spread(mentions: csr_array, uses: Rows, groups: csr_array) -> tuple[_Counts, NDArray[np.float64]]:
     """How many groups of posts use each term, and by what share that is fewer than if its uses were scattered."""
     using = _groups_using(mentions, groups)
     lengths = np.diff(mentions.indptr)

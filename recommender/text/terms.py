@@ -28,14 +28,15 @@ class Terms:
     """The posts' `spellings`: text, posts, is_tag, and for a phrase the rows of its `first` and `second` word."""
 
     def __init__(self, posts: pl.DataFrame) -> None:
-        self._posts, self.blocks = posts["words", "tags", "phrases"], blocks(np.arange(len(posts) + 1))
-        words, tags, halves = _tallies(self._posts)
+        posts = posts["words", "tags", "phrases"]
+        self.parts = [posts[rows] for rows in blocks(np.arange(len(posts) + 1))]
+        words, tags, halves = _tallies(posts)
         singles, self._row_of_word = _vocabulary(words, words + halves > 0)
         declared, self._row_of_tag = _vocabulary(tags, tags > 0)
         self._words, self._tags = len(singles), len(declared)
 
-        keys = [self._phrase_keys(posts["phrases"][rows])[0] for rows in self.blocks]
-        pairs = _collocations(np.concatenate(keys), singles["posts"].to_numpy())
+        keys = np.concatenate([self._phrase_keys(part["phrases"])[0] for part in self.parts])
+        pairs = _collocations(keys, singles["posts"].to_numpy())
         self._phrases = pairs.select("key").with_row_index()
         first, second = singles["text"].gather(pairs["first"]), singles["text"].gather(pairs["second"])
         unspaced = first.str.contains(f"{UNSPACED}$") & second.str.contains(f"^{UNSPACED}")
@@ -46,9 +47,8 @@ class Terms:
             pl.col("is_tag").fill_null(False), pl.col("first", "second").cast(pl.UInt32)
         )
 
-    def uses(self, rows: slice) -> csr_array:
-        """Some of the posts by the spellings."""
-        posts = self._posts[rows]
+    def uses(self, posts: pl.DataFrame) -> csr_array:
+        """One of the `parts` of the posts by the spellings."""
         (words, word_ends), (tags, tag_ends) = _flat(posts["words"]), _flat(posts["tags"])
         keys, ends = self._phrase_keys(posts["phrases"])
         found = pl.DataFrame({"key": keys}).with_row_index("at").join(self._phrases, "key", maintain_order="left")
@@ -60,9 +60,9 @@ class Terms:
         ]
         return csr_array(hstack(uses, format="csr"))
 
-    def tags(self) -> csr_array:
-        """All posts by the spellings, of which only the tags are filled in."""
-        tags, ends = _flat(self._posts["tags"])
+    def tags(self, posts: pl.DataFrame) -> csr_array:
+        """The same with only the tags filled in."""
+        tags, ends = _flat(posts["tags"])
         return _matrix(self._row_of_tag[tags] + self._words + len(self._phrases), ends, len(self.spellings))
 
     def _phrase_keys(self, phrases: pl.Series) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -117,7 +117,8 @@ def erased_names(connection: Connection, written: pl.DataFrame) -> list[Account]
     register = Register(connection)
     if register.is_unused:
         return []
-    words = written["words"].explode().drop_nulls().unique().to_list()
+    by_chunk = (chunk.explode().unique() for chunk in written["words"].get_chunks())  # all at once would be a copy
+    words = pl.concat(by_chunk).drop_nulls().unique().to_list()
     found = register.find(map(_name_mark, words))
     name = " ".join(sorted(word for word in words if _name_mark(word) in found))
     return [Account(id=STAND_IN, name=name, standing="left")] if name else []
