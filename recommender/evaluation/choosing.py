@@ -7,8 +7,8 @@ import numpy as np
 from recommender.evaluation.names import Method
 from recommender.evaluation.papers import ROUNDING, Papers
 from recommender.evaluation.trial import Listed
-from recommender.numeric.arrays import Mask, Rows, Sparse, places, sparse
-from recommender.ranking.allocate import allocate
+from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, places, rows_of, sparse, with_values
+from recommender.ranking.allocate import allocate, serve_everyone
 from recommender.ranking.candidates import Pairs, Search, Worth
 from recommender.ranking.prospects import Prospects
 from recommender.rules import Rules
@@ -17,6 +17,15 @@ from recommender.scores import LISTED, Scores
 
 def hallway_worth(scores: Scores, rules: Rules) -> Worth:
     return Prospects(scores.profiles, scores.parameters, rules).with_any_reason(scores.presence)
+
+
+def hallway_lists(scores: Scores, claims: Floats, rules: Rules, top: int) -> Listed:
+    """The lists that `pipeline.score` makes at these rules' weights, without building the profiles again."""
+    prospects = Prospects(scores.profiles, scores.parameters, rules)
+    search = Search(prospects.with_a_specific_reason(scores.presence), claims, rules)
+    lists = serve_everyone(search, allocate(search, top), top)
+    lists = serve_everyone(Search(prospects.with_any_reason(scores.presence), claims, rules), lists, top)
+    return lists.readers, lists.others
 
 
 def published_worth(papers: Papers, method: Method) -> Worth:
@@ -56,9 +65,14 @@ def uncapped(worth: Worth, rules: Rules, readers: Rows, among: Mask, top: int) -
 
 def chosen_by(method: Method, papers: Papers, scores: Scores, rules: Rules, top: int) -> Scores:
     """The scores with the lists that a published method would make, of pairs that have a reason to show."""
-    theirs, ours = published_worth(papers, method), hallway_worth(scores, rules)
-    listed = capped(lambda readers: Sparse(theirs(readers).multiply(ours(readers) > 0)), rules, top)
-    return replace(scores, pools=sparse(*listed, scores.pools.shape, LISTED))
+    theirs, ours = papers.similarity(method), hallway_worth(scores, rules)
+
+    def worth(readers: Rows) -> Sparse:
+        pairs = ours(readers)
+        values = theirs(readers[:, None], None)[rows_of(pairs), pairs.indices]
+        return with_values(pairs, values * ((values > ROUNDING) & (pairs.data > 0)))
+
+    return replace(scores, pools=sparse(*capped(worth, rules, top), scores.pools.shape, LISTED))
 
 
 def _search(worth: Worth, rules: Rules) -> Search:

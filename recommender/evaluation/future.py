@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from recommender.evaluation.categories import categories
-from recommender.evaluation.choosing import capped, published_worth
+from recommender.evaluation.choosing import capped, hallway_lists, published_worth
 from recommender.evaluation.intervals import difference, share
 from recommender.evaluation.names import TITLES, Method
 from recommender.evaluation.papers import Papers
@@ -20,7 +20,8 @@ from recommender.learning.trials import first_ties
 from recommender.numeric.arrays import Floats, Mask, Rows
 from recommender.pipeline import TOP, observe, score
 from recommender.ranking.noisy_max import in_halves
-from recommender.ranking.rate import rate
+from recommender.ranking.prospects import priority
+from recommender.ranking.rate import Rating, similarities
 from recommender.records import DAY, Records
 from recommender.rules import Rules
 from recommender.snapshot import Snapshot
@@ -112,15 +113,14 @@ def _round(records: Records, whole: Snapshot, today: Rules, start: float, end: f
     ours, sources = scores.listed(np.flatnonzero(here)), list(sources_in_use(scores, rules))
     papers = Papers(snapshot, rules, categories(records, snapshot, rules))
     mutual, steps = Products(snapshot.amounts("contacts")), len(Method) + len(sources)
-    outcomes, without = {}, {}
+    outcomes, without, claims = {}, {}, priority(scores.presence, snapshot)
     for number, method in enumerate(Method):
         step(TITLES[method], (number, steps))
         listed = ours if method is Method.hallway else capped(published_worth(papers, method), rules, TOP)
         outcomes[method] = _outcome(listed, ties.found_in(listed), here, mutual)
     for number, source in enumerate(sources, len(Method)):
         step(f"without {source}", (number, steps))
-        lesser = score(snapshot, without_source(rules, source), top=TOP, pool=TOP, parameters=scores.parameters)
-        without[source] = ties.found_in(lesser.listed(np.flatnonzero(here)))
+        without[source] = ties.found_in(hallway_lists(scores, claims, without_source(rules, source), TOP))
 
     volume = snapshot.totals("activity") if snapshot.totals("activity").any() else snapshot.totals("contacts")
     return _Round(
@@ -129,7 +129,7 @@ def _round(records: Records, whole: Snapshot, today: Rules, start: float, end: f
         outcomes,
         Ablation(ties, outcomes[Method.hallway].found, without),
         ours,
-        in_halves(rate(scores.profiles, *ours, scores.parameters, rules.policy.weights)[0].stars),
+        in_halves(Rating(similarities(scores.profiles, *ours), scores.parameters, rules.policy.weights).stars),
     )
 
 

@@ -1,6 +1,6 @@
 """The papers' methods as published, on Hallway's evidence. Nothing fades, and nothing is weighted by rarity."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -42,8 +42,8 @@ class Papers:
         """How highly the method thinks of pairs. It suggests only those above 0."""
         plain, weighted = self._categories.plain, self._categories.weighted
         makers: dict[Method, Callable[[], Similarity]] = {
-            Method.noisy_max: lambda: self._hazard,
-            Method.average: lambda: self._average,
+            Method.noisy_max: lambda: self._combined(self._hazard),
+            Method.average: lambda: self._combined(self._average),
             Method.cosine: lambda: cosine(plain),
             Method.cosine_weighted: lambda: cosine(weighted),
             Method.cosine_plus_link: lambda: self._plus_link(cosine(plain)),
@@ -55,11 +55,11 @@ class Papers:
         }
         return makers[method]()
 
-    def stars(self, method: Method, ones: Rows, others: Rows) -> Floats:
-        """From 0 to 5, by one of MITRE's two methods."""
-        if method is Method.average:
-            return 5 * self._average(ones, others)
-        return noisy_max.stars(self._hazard(ones, others), CUTS)
+    def stars(self, ones: Rows, others: Rows) -> dict[Method, Floats]:
+        """From 0 to 5, by each of MITRE's two methods."""
+        by_source = [similarity(ones, others) for _, similarity in self._sources]
+        hazard, average = (combine(by_source, self._zeros(ones, others)) for combine in (self._hazard, self._average))
+        return {Method.noisy_max: noisy_max.stars(hazard, CUTS), Method.average: 5 * average}
 
     @cached_property
     def _sources(self) -> list[tuple[float, Similarity]]:
@@ -75,24 +75,27 @@ class Papers:
     def _friends(self) -> Similarity:
         return dice(counts(self._snapshot, self._rules, "contacts"))
 
-    def _hazard(self, ones: Rows, others: Rows | None) -> Floats:
+    def _combined(self, combine: Callable[[Iterable[Floats], Floats], Floats]) -> Similarity:
+        sources = [similarity for _, similarity in self._sources]
+        return lambda ones, others: combine((each(ones, others) for each in sources), self._zeros(ones, others))
+
+    def _hazard(self, by_source: Iterable[Floats], total: Floats) -> Floats:
         """H, such that the product of the sources' P(rating <= k) is exp(-c_k * H)."""
-        total = self._zeros(ones, others)
-        for weight, similarity in self._sources:
-            total -= weight * np.log(1 - similarity(ones, others).clip(max=MOST_SIMILAR))
+        for (weight, _), values in zip(self._sources, by_source, strict=True):
+            total -= weight * np.log(1 - values.clip(max=MOST_SIMILAR))
         return total
 
-    def _average(self, ones: Rows, others: Rows | None) -> Floats:
-        total, weights = self._zeros(ones, others), sum(weight for weight, _ in self._sources)
-        for weight, similarity in self._sources:
-            total += weight / weights * similarity(ones, others)
+    def _average(self, by_source: Iterable[Floats], total: Floats) -> Floats:
+        weights = sum(weight for weight, _ in self._sources)
+        for (weight, _), values in zip(self._sources, by_source, strict=True):
+            total += weight / weights * values
         return total
 
     def _plus_link(self, interest: Similarity) -> Similarity:
         def similarity(ones: Rows, others: Rows | None) -> Floats:
             values = interest(ones, others)
             linked = (values >= RELEVANT - ROUNDING) & (self._friends(ones, others) > 0)
-            return np.where(linked, LINK_FACTOR * values, values)
+            return np.multiply(values, LINK_FACTOR, out=values, where=linked)
 
         return similarity
 

@@ -6,13 +6,13 @@ from recommender.evaluation.names import Method
 from recommender.evaluation.papers import Papers
 from recommender.evaluation.report import Separation, Spread
 from recommender.evaluation.trial import Listed
-from recommender.numeric.arrays import Floats, Sparse, cells
-from recommender.ranking.rate import rate
+from recommender.numeric.arrays import Floats, Rows, Sparse, cells
+from recommender.numeric.blocks import each_block
+from recommender.ranking.rate import pair_blocks, rate
 from recommender.rules import Rules
 from recommender.scores import Scores
 
 RATERS = (Method.hallway, Method.noisy_max, Method.average)
-PAIRS_AT_ONCE = 10_000
 
 
 def other_pairs(contacts: Sparse, rules: Rules, count: int, random: np.random.Generator) -> Listed:
@@ -26,12 +26,14 @@ def other_pairs(contacts: Sparse, rules: Rules, count: int, random: np.random.Ge
 
 def stars_of(pairs: Listed, scores: Scores, rules: Rules, papers: Papers) -> Floats:
     """`RATERS` by pairs. 0 is no rating: the method sees nothing in common."""
-    parts = []
-    for some in np.array_split(np.arange(len(pairs[0])), 1 + len(pairs[0]) // PAIRS_AT_ONCE):
-        ones, others = pairs[0][some], pairs[1][some]
+
+    def rated(block: Rows) -> list[Floats]:
+        ones, others = pairs[0][block], pairs[1][block]
         ours = rate(scores.profiles, ones, others, scores.parameters, rules.policy.weights)[0].stars
-        parts.append([ours, *(papers.stars(method, ones, others) for method in RATERS[1:])])
-    return np.hstack(parts)
+        stars = {Method.hallway: ours} | papers.stars(ones, others)
+        return [stars[method] for method in RATERS]
+
+    return np.hstack(list(each_block(rated, pair_blocks(len(pairs[0])))))
 
 
 def separation(method: Method, of_contacts: Floats, of_others: Floats, density: float) -> Separation:

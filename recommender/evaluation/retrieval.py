@@ -10,7 +10,6 @@ from recommender.numeric.arrays import Mask, Rows, Sparse
 from recommender.pipeline import TOP
 
 LEAST_CONTACTS, LEAST_CONTACTS_OF_CONTACTS = 3, 8
-PEOPLE_AT_ONCE = 200
 
 
 def eligible(contacts: Sparse, categories: Categories) -> Mask:
@@ -19,10 +18,12 @@ def eligible(contacts: Sparse, categories: Categories) -> Mask:
     while True:
         rows = np.flatnonzero(group)
         within = contacts[rows][:, rows]
-        parts = np.array_split(np.arange(len(rows)), 1 + len(rows) // PEOPLE_AT_ONCE)
-        # Less one, since everyone is a contact of their own contacts.
-        second = np.concatenate([np.diff((within[part] @ within).indptr) for part in parts]) - 1
-        stay = (np.diff(within.indptr) >= LEAST_CONTACTS) & (second >= LEAST_CONTACTS_OF_CONTACTS)
+        first = np.diff(within.indptr)
+        # More than the least, since everyone is a contact of their own contacts. One popular contact is enough.
+        has_second = within @ (first > LEAST_CONTACTS_OF_CONTACTS) > 0
+        unsure = np.flatnonzero(~has_second)
+        has_second[unsure] = np.diff((within[unsure] @ within).indptr) > LEAST_CONTACTS_OF_CONTACTS
+        stay = (first >= LEAST_CONTACTS) & has_second
         if stay.all():
             return group
         group[rows[~stay]] = False

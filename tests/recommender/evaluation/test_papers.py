@@ -120,7 +120,7 @@ def test_the_noisy_max_is_the_expected_largest_of_the_sources_ratings(papers):
                 for before, its_chance in so_far.items():
                     largest[max(before, rating)] += chance * its_chance
         expected.append(sum(rating * chance for rating, chance in largest.items()))
-    assert papers.stars(Method.noisy_max, ONES, OTHERS) == pytest.approx(expected, abs=1e-3)
+    assert papers.stars(ONES, OTHERS)[Method.noisy_max] == pytest.approx(expected, abs=1e-3)
 
 
 def test_the_lottery_favours_nobody(papers):

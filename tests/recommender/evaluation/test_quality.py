@@ -6,13 +6,16 @@ from itertools import combinations
 
 import pytest
 
+from recommender.evaluation.choosing import hallway_lists
 from recommender.evaluation.names import Method
 from recommender.evaluation.quality import assess
 from recommender.evaluation.sections import sections
-from recommender.pipeline import newest
+from recommender.evaluation.trial import without_source
+from recommender.pipeline import TOP, newest, observe, score
 from recommender.policy import Policy
+from recommender.ranking.prospects import priority
 from recommender.records import DAY, merge
-from tests.recommender.evaluation.workspaces import clubs, workspace
+from tests.recommender.evaluation.workspaces import clubs, jumble, workspace
 
 
 def assessed(records, rounds=1):
@@ -50,6 +53,16 @@ def test_reach(planted):
     assert found[Method.random].novelty > 0.9
     assert found[Method.random].served == found[Method.random].coverage == 1
     assert 0.1 < found[Method.random].concentration < 0.2
+
+
+@pytest.mark.parametrize("source", ["links", "activity"])
+def test_the_lists_without_a_source_are_those_of_scoring_without_it(source):
+    records = workspace(*jumble())
+    snapshot, rules = observe(records, Policy(), newest(records))
+    scores, lesser = score(snapshot, rules, pool=TOP), without_source(rules, source)
+    expected = score(snapshot, lesser, pool=TOP, parameters=scores.parameters).pools.nonzero()
+    listed = hallway_lists(scores, priority(scores.presence, snapshot), lesser, TOP)
+    assert len(listed[0]) and set(zip(*listed, strict=True)) == set(zip(*expected, strict=True))
 
 
 def test_the_source_that_matters_is_named(planted):
