@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 from msgspec import Struct
 
-from recommender.numeric.arrays import Floats, Mask
+from recommender.numeric.arrays import Floats, Mask, Rows, rows_of
 from recommender.ranking.rate import Rating, rate
 from recommender.records import Account
 from recommender.rules import Rules
@@ -59,25 +60,36 @@ def personal_list(
 
     The first `places` are chosen by hazard, presence and tastes, and ordered without presence. The rest follow.
     """
-    pool = slice(scores.pools.indptr[reader], scores.pools.indptr[reader + 1])
-    others, listed = scores.pools.indices[pool], scores.pools.data[pool] == LISTED
-    if not len(others):
-        return []
-    readers = np.full(len(others), reader)
-    rating, in_common = rate(scores.profiles, readers, others, scores.parameters, tastes.weights(rules.policy.weights))
-    found = suggestions(scores, rules, readers, others, rating, in_common)
-    evidence = replace(rating, weights={}).by_source
-    outside = outside_circle(rating)
+    return personal_lists(scores, rules, np.array([reader]), tastes, now, places)[0]
 
-    colleagues = [rules.people[other] for other in others.tolist()]
-    liking = rating.hazard * taste_factors(rules.people[reader], colleagues, outside, tastes, now)
-    chance = scores.presence[others] * _handicaps(evidence.sum(axis=1) * scores.presence[others], listed)
-    ranked = [(row, each) for row in np.argsort(-liking * chance, kind="stable").tolist() if (each := found[row])]
-    ranked[:places] = sorted(ranked[:places], key=lambda entry: (-liking[entry[0]], entry[0]))
-    return [
-        Choice(each, dict(zip(SOURCE_NAMES, evidence[row].tolist(), strict=True)), bool(outside[row]))
-        for row, each in ranked
-    ]
+
+def personal_lists(
+    scores: Scores, rules: Rules, readers: Rows, tastes: Tastes, now: float, places: int = PLACES
+) -> list[list[Choice]]:
+    """The same for several readers with the same tastes, whose pairs are rated together."""
+    pools = scores.pools[readers]
+    if not pools.nnz:
+        return [[] for _ in readers]
+    ones, others = readers[rows_of(pools)], pools.indices
+    rating, in_common = rate(scores.profiles, ones, others, scores.parameters, tastes.weights(rules.policy.weights))
+    found = suggestions(scores, rules, ones, others, rating, in_common)
+    hazard, presence = rating.hazard, scores.presence[others]
+    evidence, outside = replace(rating, weights={}).by_source, outside_circle(rating)
+
+    def in_order(reader: int, pool: slice) -> list[Choice]:
+        colleagues = [rules.people[other] for other in others[pool].tolist()]
+        liking = hazard[pool] * taste_factors(rules.people[reader], colleagues, outside[pool], tastes, now)
+        chance = presence[pool] * _handicaps(evidence[pool].sum(axis=1) * presence[pool], pools.data[pool] == LISTED)
+        best_first = np.argsort(-liking * chance, kind="stable").tolist()
+        ranked = [(row, each) for row in best_first if (each := found[pool.start + row])]
+        ranked[:places] = sorted(ranked[:places], key=lambda entry: (-liking[entry[0]], entry[0]))
+        by_source, is_outside = evidence[pool].tolist(), outside[pool].tolist()
+        return [
+            Choice(each, dict(zip(SOURCE_NAMES, by_source[row], strict=True)), is_outside[row]) for row, each in ranked
+        ]
+
+    ends = pairwise(pools.indptr.tolist())
+    return [in_order(reader, slice(*pool)) for reader, pool in zip(readers.tolist(), ends, strict=True)]
 
 
 def with_an_outsider(choices: Sequence[Choice], count: int) -> list[Choice]:

@@ -21,7 +21,7 @@ from recommender.ranking.rate import rate
 from recommender.scores import Scores
 from recommender.sources.catalogue import SOURCE_NAMES, SOURCE_OF
 from recommender.suggesting.lists import Suggestion
-from recommender.suggesting.personalise import PLACES, Tastes, personal_list
+from recommender.suggesting.personalise import PLACES, Tastes, personal_lists
 
 SAMPLE = 100  # readers, which puts a share within ten points nineteen times in twenty
 FIRST = 3  # the places that a command or a DM shows
@@ -86,13 +86,14 @@ def preview(context: Context, admin: str, edit: Edit) -> Preview:
         readers = [scores.keys[row] for row in sample.tolist()]
         others = [scores.keys[row] for row in np.unique(scores.pools[sample].indices).tolist()]
         rules, tastes = for_few(connection, readers, others).rules, Tastes(workspace=votes.learned(connection).weights)
-    few, rules_after = scores.now(rules), rules.at_weights(after.weights)
+    few, rows = scores.now(rules), rules.people.rows(readers)
+    compared = (
+        personal_lists(few, each, rows[rows >= 0], tastes, context.clock())
+        for each in (rules, rules.at_weights(after.weights))
+    )
     sampled = changed = changed_first = 0
-    for reader in (row for row in rules.people.rows(readers).tolist() if row >= 0):
-        old, new = (
-            [choice.suggestion.person.id for choice in personal_list(few, each, reader, tastes, context.clock())]
-            for each in (rules, rules_after)
-        )
+    for both in zip(*compared, strict=True):
+        old, new = ([choice.suggestion.person.id for choice in choices] for choices in both)
         sampled += bool(old or new)
         changed += set(old[:PLACES]) != set(new[:PLACES])
         changed_first += set(old[:FIRST]) != set(new[:FIRST])

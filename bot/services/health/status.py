@@ -14,7 +14,7 @@ from bot.services.delivery.totals import WeekTotals, slowed_notice, weekly_total
 from bot.services.health.outcomes import Feedback, Talked, weekly_feedback, went_on_to_talk
 from bot.services.ingesting.slack_reading import profile_fields_are_read
 from bot.services.job_requests import is_requested
-from bot.services.rules import for_everybody
+from bot.services.rules import roll_call
 from bot.services.scoring import current_scores
 from bot.storage import leases, opt_out_week, people, posts, runs, spaces
 from connectors.base import Failure
@@ -82,7 +82,7 @@ class Status:
 
 def status(context: Context) -> Status:
     with context.read() as connection:
-        today, now = for_everybody(connection), context.clock()
+        today, now = roll_call(connection), context.clock()
         persons = [person.account for person in today.persons]
         scores = current_scores(context, connection)
         rows = scores.rows(today.rules.people)[today.rules.reads] if scores else np.zeros(0, np.int32)

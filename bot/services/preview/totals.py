@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.services.context import Context
 from bot.services.health.status import Coverage, status
-from bot.services.rules import for_everybody
+from bot.services.rules import roll_call
 from bot.services.scoring import current_scores
 from recommender.errors import HallwayError
 from recommender.identity import People
@@ -33,7 +33,7 @@ class Overview:
 
 def overview(context: Context) -> Overview:
     with context.read() as connection:
-        scores, rules = current_scores(context, connection), for_everybody(connection).rules
+        scores, rules = current_scores(context, connection), roll_call(connection).rules
     if scores is None:
         raise HallwayError("There are no lists yet. Run `hallway score` first.")
     scores, readers = scores.now(rules), np.flatnonzero(rules.reads)
