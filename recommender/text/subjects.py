@@ -84,7 +84,7 @@ def _mentions(found: Terms, allowed: pl.DataFrame, telltale: pl.DataFrame, terms
 
 
 def _narrowed(mentions: csr_array, shared: Rows, only_tag: Mask, declared: csr_array) -> csr_array:
-    """The `shared` columns, with those that are `only_tag` just where `declared`. It reuses the arrays of `mentions`."""
+    """The `shared` columns, with those that are `only_tag` just where `declared`. It uses up `mentions`."""
     column = np.full(mentions.shape[1], -1, np.int32)
     column[shared] = np.arange(len(shared))
     always, ends = (column >= 0) & ~only_tag, mentions.indptr
