@@ -1,0 +1,105 @@
+"""How long the admin's and one's own screens take apart from Slack's time, on a scored database that this changes."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+import typer
+from slack_bolt import BoltRequest
+
+from benchmarks.requests import NOWHERE, WORKSPACE, Body, InstantSlack, SameThread
+from bot.metrics import Metrics
+from bot.services.context import Context
+from bot.services.scoring import current_scores
+from bot.services.settings import TERMINAL, change_settings
+from bot.settings.catalogue import GROUPS, WEIGHTS
+from bot.slack.app import HallwayApp
+from bot.slack.intake import Intake
+from bot.slack.tools import ListenerTools
+from bot.slack.views.admin import frame
+from bot.slack.views.personal import data, picker, settings
+from bot.storage.database import open_database
+from recommender.records import native
+
+
+class Modals(InstantSlack):
+    def push_view(self, trigger_id: str, view: Mapping[str, Any]) -> str:
+        return self.open_view(trigger_id, view)
+
+    def update_view(self, view_id: str, view: Mapping[str, Any], unless_changed_since: str | None = None) -> None:
+        self.sent = json.dumps(view)
+
+    def publish_home(self, user: str, view: Mapping[str, Any]) -> None:
+        json.dumps(view)
+
+    def profile_fields(self) -> list[str]:
+        return []
+
+    def open_dm(self, *users: str) -> str:
+        return "D0"
+
+    def send_file(self, channel: str, name: str, content: bytes, comment: str) -> None:
+        pass
+
+
+def visit(user: str, slack: Modals) -> Iterator[tuple[str, Body, str]]:
+    """An admin's requests in turn: what to call each, its payload, and words that its answer must hold."""
+    common = {"team_id": WORKSPACE.id, "trigger_id": "1", "response_url": NOWHERE}
+
+    def command(text: str) -> Body:
+        return common | {"command": "/hallway", "text": text, "user_id": user}
+
+    def in_modal(kind: str, view: Body | None = None, **more: Any) -> Body:
+        shown = json.loads(slack.sent) | {"id": "V0", "state": {"values": {}}} | (view or {})
+        return common | {"type": kind, "user": {"id": user}, "view": shown, **more}
+
+    def click(action_id: str, value: str = "", view: Body | None = None) -> Body:
+        return in_modal("block_actions", view, actions=[{"action_id": action_id, "value": value}])
+
+    def search(action_id: str) -> Body:
+        return in_modal("block_suggestion", action_id=action_id, block_id=action_id, value="a")
+
+    yield "admin: first page", command("admin"), frame.PREFIX
+    yield "admin: channel search", search(frame.CHANNELS), "#"
+    for page in (frame.OVERVIEW, frame.STATUS, frame.SENSITIVE, frame.LOG):
+        yield f"admin: {page}", click(frame.GO, page), "Back" if page != frame.OVERVIEW else WEIGHTS
+    for page in reversed(GROUPS):
+        yield f"admin: {page.lower()}", click(frame.GO, page), frame.SAVE
+    tried = {"weight.topics": {"weight": {"type": "static_select", "selected_option": {"value": "2"}}}}
+    yield "admin: weight preview", click(frame.PREVIEW, view={"state": {"values": tried}}), "lists"
+    yield "own settings", command("settings"), settings.MODAL
+    yield "what Hallway knows", click(settings.KNOWN), "#"
+    yield "picker", command("interests"), picker.FORM
+    yield "picker: interests", search(picker.INTERESTS), "value"
+    yield "picker: channels", search(picker.CHANNELS), "#"
+    yield "copy of my data", in_modal("view_submission", {"callback_id": data.COPY_FORM}), data.COPY_SENT
+    yield "erase me", in_modal("view_submission", {"callback_id": data.ERASE_FORM}), data.ERASED
+
+
+def main(url: str) -> None:
+    """As the person of whom most is known. The scores are loaded already, as in a running service."""
+    slack = Modals("", NOWHERE)
+    with closing(open_database(url)) as database, closing(Intake(lambda events: None)) as intake:
+        context = Context(database, time.time)
+        app = HallwayApp(ListenerTools(context, slack, WORKSPACE, intake, Metrics(context)), NOWHERE, SameThread())
+        with context.read() as connection:
+            scores = current_scores(context, connection)
+        if scores is None:
+            raise typer.BadParameter("The database holds no scores.")
+        user = native(scores.keys[np.diff(scores.profiles.vectors.indptr).argmax()])
+        change_settings(context, {"audience": "everyone", "admins": user}, TERMINAL)
+        for name, body, expected in visit(user, slack):
+            wall, cpu = time.perf_counter(), time.process_time()
+            acknowledged = app.dispatch(BoltRequest(body=body, mode="socket_mode")).body
+            wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+            answer = acknowledged if body.get("type") == "block_suggestion" else slack.sent
+            if expected not in answer:
+                raise RuntimeError(f"{name} was answered with {answer[:300]}")
+            print(f"  {name:26}{wall:.2f} s ({cpu:.2f} s of CPU)", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
