@@ -1,10 +1,14 @@
 """Lists of suggestions for a person to read in a terminal."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import zip_longest
 
 import numpy as np
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.text import Text
 
 from bot.cli.terminal import printable
@@ -20,6 +24,9 @@ from recommender.suggesting.lists import Suggestion, public_lists, sample_reader
 
 SAMPLE_READERS = 5
 SAMPLE_PLACES = 3
+NAME_WIDTH, LEAST_WIDTH = 22, 8
+MARGINS = 14  # the stars, a reason's icon, and the gaps
+BOLD, YELLOW = Style(bold=True), Style(color="yellow")
 NOBODY = "  Nobody yet: there is no stranger with something specific in common."
 NOTHING_IN_COMMON = "No two strangers share something specific, such as a small channel, a topic or a link."
 
@@ -40,7 +47,7 @@ def print_table(scores: Scores, rules: Rules, reader: int | None, everyone: bool
         console.print(
             Text.assemble((printable(name_of(person)), "bold underline"), _title(person), " should meet" if top else "")
         )
-        _print_trimmed(console, _list(top) if top else NOBODY)
+        _print_trimmed(console, Segments(_list(console, top)) if top else NOBODY)
     if sources:
         key = "  ".join(f"{s.icon}\N{NO-BREAK SPACE}{s.name}" for s in SOURCES if s.name in sources)
         _print_trimmed(console, Text(f"\n{key}", "dim"))
@@ -51,7 +58,7 @@ def print_table(scores: Scores, rules: Rules, reader: int | None, everyone: bool
 def _print_trimmed(console: Console, content: RenderableType) -> None:
     """Rich pads lines to the full width, which wraps badly once they are pasted or the window shrinks."""
     with console.capture() as captured:
-        console.print(content)
+        console.print(content, crop=False)
     print(*(line.rstrip(" ") for line in captured.get().splitlines()), sep="\n", file=console.file)
 
 
@@ -72,19 +79,22 @@ def _title(person: Account) -> tuple[str, str]:
     return (f" ({printable(person.title)})" if person.title else ""), "dim"
 
 
-def _list(suggestions: list[Suggestion]) -> Table:
-    table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
-    table.add_column(style="yellow", no_wrap=True, min_width=5)
-    table.add_column(width=22, overflow="fold")
-    table.add_column(overflow="fold")
+def _list(console: Console, suggestions: list[Suggestion]) -> Iterator[Segment]:
+    """Stars, name and reasons side by side. Rich's own tables take minutes to lay out a company's lists."""
+
+    def lines(text: str, width: int) -> list[str]:
+        return [line.plain.rstrip() for line in Text(printable(text)).wrap(console, width, overflow="fold")]
+
+    reason_width = max(console.width - NAME_WIDTH - MARGINS, LEAST_WIDTH)
     for each in suggestions:
         icons = "".join(SOURCE_NAMED[source].icon for source in each.sources)
-        reasons = Table.grid(padding=(0, 1, 0, 0))
-        reasons.add_column(no_wrap=True, min_width=2)
-        reasons.add_column(overflow="fold")
-        for reason in each.reasons:
-            reasons.add_row(SOURCE_NAMED[reason.source].icon, Text(printable(reason.text)))
-        table.add_row(
-            star_marks(each.stars), Text.assemble((printable(name_of(each.person)), "bold"), "\n", icons), reasons
-        )
-    return table
+        name = [*((line, BOLD) for line in lines(name_of(each.person), NAME_WIDTH)), (icons, None)]
+        reasons = [
+            f"  {'  ' if number else SOURCE_NAMED[reason.source].icon} {line}"
+            for reason in each.reasons
+            for number, line in enumerate(lines(reason.text, reason_width))
+        ]
+        for stars, named, reason in zip_longest([star_marks(each.stars)], name, reasons):
+            who, style = named or ("", None)
+            yield from (Segment(f"  {stars or '':5}  ", YELLOW if stars else None), Segment(who, style))
+            yield Segment(" " * (NAME_WIDTH - cell_len(who)) + reason + "\n" if reason else "\n")
