@@ -123,6 +123,12 @@ def involving(accounts: Collection[str]) -> ColumnElement[bool]:
     return or_(*(posts.c.people.contains(_ITEM + account, autoescape=True) for account in accounts))
 
 
+def having_word(word: str) -> ColumnElement[bool]:
+    """True at least for the posts that have this word, alone or in a phrase, but not for a longer one that holds it."""
+    begins, *whole = (posts.c.subjects.contains(_ITEM + word + end, autoescape=True) for end in ("", _ITEM, _LIST))
+    return begins & or_(*whole)  # the first spares most posts the other two
+
+
 def remove(connection: Connection, keys: Collection[tuple[str, str]]) -> None:
     if keys:
         one = delete(posts).where(posts.c.space == bindparam("s"), posts.c.key == bindparam("k"))

@@ -102,7 +102,7 @@ def _sweep(connection: Connection, remains: Remains) -> list[Step]:
     if not (gone := list(remains.erased)):
         return []
     struck, stored = list(remains.struck), posts.posts.c
-    naming = (stored.subjects.contains(word, autoescape=True) for word in struck)
+    naming = map(posts.having_word, struck)
     is_touched = pl.any_horizontal(
         pl.col("author").is_in(gone), pl.col(*posts.PEOPLE).list.eval(pl.element().is_in(gone)).list.any()
     )

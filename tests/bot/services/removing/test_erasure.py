@@ -149,6 +149,15 @@ def test_the_name_of_somebody_who_asked_goes_from_what_others_wrote_before_and_a
     assert left == [(["raft"], ["raft", "log"]), ([], []), (["raft"], ["raft", "log"])]
 
 
+def test_a_name_goes_wherever_it_stands_and_a_word_that_holds_it_stays(context):
+    store(context, accounts=[Account(id=ANA, name="Ana Zwölfer"), *ACCOUNTS[1:]], spaces=SPACES)
+    said = [{"words": ["ana"]}, {"words": ["ana", "banana"]}, {"phrases": ["ask", "ana"]}, {"words": ["analysis"]}]
+    store(context, *(post(str(number), BO, **each) for number, each in enumerate(said)))
+    forget(context, ANA)
+    left = stored(context, posts.load).sort("key")["words", "phrases"].rows()
+    assert left == [([], []), (["banana"], []), ([], []), (["analysis"], [])]
+
+
 def test_clean_up_drops_authors_with_nothing_left_unless_they_tell_whom_a_colleague_met(context, clock):
     authors = [Account(id=f"git:{name}", email=f"{name}@example.com") for name in ("ana", "bo", "cy", "x", "y")]
     pairs = pl.DataFrame([("git:ana", "git:bo", 1), ("git:cy", "git:x", 1)], PAIRS, orient="row")
