@@ -20,7 +20,7 @@ from recommender.records import Account
 from recommender.rules import Rules
 from recommender.scores import Scores
 from recommender.sources.catalogue import SOURCE_NAMED, SOURCES
-from recommender.suggesting.lists import Suggestion, public_lists, sample_readers
+from recommender.suggesting.lists import Suggestion, current_lists, sample_readers
 
 SAMPLE_READERS = 5
 SAMPLE_PLACES = 3
@@ -40,7 +40,7 @@ def print_table(scores: Scores, rules: Rules, reader: int | None, everyone: bool
     shown = np.array([reader]) if reader is not None else readers
     shown = sample_readers(scores, readers, SAMPLE_READERS) if sampled else shown
     sources: set[str] = set()
-    for person, suggestions in public_lists(scores, rules, shown):
+    for person, suggestions in current_lists(scores, rules, shown):
         top = suggestions[:SAMPLE_PLACES] if sampled else suggestions
         sources.update(source for suggestion in top for source in suggestion.sources)
         console.print()
