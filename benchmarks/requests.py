@@ -1,17 +1,16 @@
-"""How long the command, Home, Why?, who knows and a vote take apart from Slack's own time, and in how many queries."""
+"""The command, Home, Why?, who knows and a vote, as Slack sends them but with none of Slack's own time."""
 
 import json
 import random
-import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor, Future
-from contextlib import closing
-from typing import Any
+from functools import partial
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import numpy as np
 import typer
 from slack_bolt import BoltRequest
-from sqlalchemy import event
 
 from bot.metrics import Metrics
 from bot.services.context import Context
@@ -23,14 +22,14 @@ from bot.slack.intake import Intake
 from bot.slack.sender import Sender
 from bot.slack.tools import ListenerTools
 from bot.slack.views import cards
-from bot.storage.database import open_database
 from recommender.records import native
 
 WORKSPACE = Workspace("T0", "Made-up", "U0", "B0", None)
 NOWHERE = "http://127.0.0.1/unused"
-WARM_UP = 5  # readers
+MOST_READERS = 2_000
 
 Body = dict[str, Any]
+Request = tuple[str, Callable[[], None]]  # its name, and what makes it and checks the answer
 
 
 class InstantSlack(Sender):
@@ -58,55 +57,60 @@ class SameThread(Executor):
         return done
 
 
-def visit(user: str, topic: str, slack: InstantSlack) -> Iterator[tuple[str, Body, str]]:
-    """One reader's requests in turn: what to call each, its payload, and words that its answer must hold."""
-    common = {"team_id": WORKSPACE.id, "trigger_id": "1", "response_url": NOWHERE}
-
-    def command(text: str) -> Body:
-        return common | {"command": "/hallway", "text": text, "user_id": user}
-
-    def click(action_id: str, value: str) -> Body:
-        where = {"user": {"id": user}, "container": {"type": "message", "is_ephemeral": True}}
-        return common | where | {"type": "block_actions", "actions": [{"action_id": action_id, "value": value}]}
-
-    yield "/hallway", command(""), "Why?"
-    value = next(b["elements"][0]["value"] for b in json.loads(slack.sent)["blocks"] if b["type"] == "actions")
-    yield "Why?", click(cards.WHY, value), "in common"
-    yield "a vote", click(cards.LIKE, value), "Liked"
-    opened = {"type": "app_home_opened", "user": user, "tab": "home"}
-    yield "Home", common | {"type": "event_callback", "event": opened}, "People you liked"
-    yield "who knows", command(f"who knows {topic}"), "Hallway knows of nobody|Who knows about"
+class Reader(NamedTuple):
+    account: str
+    other: str  # somebody on their list
+    topic: str
 
 
-def run(url: str, readers: int) -> None:
-    slack, queries, chance = InstantSlack("", NOWHERE), list[None](), random.Random(0)
-    with closing(open_database(url)) as database, closing(Intake(lambda events: None)) as intake:
-        context = Context(database, time.time)
-        app = HallwayApp(ListenerTools(context, slack, WORKSPACE, intake, Metrics(context)), NOWHERE, SameThread())
-        with context.read() as connection:
-            scores = current_scores(context, connection)
-        if scores is None:
-            raise typer.BadParameter("The database holds no scores.")
-        with_list = [scores.keys[row] for row in np.flatnonzero(np.diff(scores.pools.indptr))]
-        # As often as they are discussed, so that the largest topics are well among them.
-        topics = scores.involvement.topics["topic"].gather(scores.involvement.amounts["topic"])
-        event.listen(database.engine, "before_cursor_execute", lambda *_: queries.append(None))
-        figures: dict[str, list[tuple[float, float, int]]] = {}
-        for account in chance.sample(with_list, min(readers + WARM_UP, len(with_list))):
-            for name, body, expected in visit(native(account), topics[chance.randrange(len(topics))], slack):
-                queries.clear()
-                slack.sent, wall, cpu = "", time.perf_counter(), time.process_time()
-                app.dispatch(BoltRequest(body=body, mode="socket_mode"))
-                figures.setdefault(name, []).append(
-                    (time.perf_counter() - wall, time.process_time() - cpu, len(queries))
-                )
-                if not any(words in slack.sent for words in expected.split("|")):
-                    raise RuntimeError(f"{name} was answered with {slack.sent[:300]}")
-    print(f"{len(scores.keys):,} accounts, {len(figures['Home']) - WARM_UP} readers")
-    print(f"{'':12}{'median':>10}{'p95':>10}{'p95 of CPU':>12}{'queries':>10}")
-    for name, measured in figures.items():
-        walls, cpus, counts = np.array(measured[WARM_UP:]).T
-        median, slow, slow_cpu = (
-            f"{1000 * np.percentile(*each):.1f} ms" for each in ((walls, 50), (walls, 95), (cpus, 95))
-        )
-        print(f"{name:12}{median:>10}{slow:>10}{slow_cpu:>12}{f'{counts.min():.0f}-{counts.max():.0f}':>10}")
+def readers(context: Context) -> Iterator[Reader]:
+    """Those who have a list, in a random order and without end."""
+    with context.read() as connection:
+        scores, chance = current_scores(context, connection), random.Random(0)
+    if scores is None:
+        raise typer.BadParameter("The database holds no scores.")
+    pairs = list(dict(np.transpose(scores.listed(np.arange(len(scores.keys)))).tolist()).items())
+    # As often as they are discussed, so that the largest topics are well among them.
+    topics = scores.involvement.topics["topic"].gather(scores.involvement.amounts["topic"])
+    return cycle(
+        [
+            Reader(scores.keys[one], scores.keys[other], topics[chance.randrange(len(topics))])
+            for one, other in chance.sample(pairs, min(MOST_READERS, len(pairs)))
+        ]
+    )
+
+
+class Slack:
+    """Real payloads through Bolt."""
+
+    def __init__(self, context: Context, intake: Intake) -> None:
+        self._slack = InstantSlack("", NOWHERE)
+        tools = ListenerTools(context, self._slack, WORKSPACE, intake, Metrics(context))
+        self._app = HallwayApp(tools, NOWHERE, SameThread())
+
+    def visit(self, reader: Reader) -> Iterator[Request]:
+        """Each must be made before the next is asked for."""
+        user, common = native(reader.account), {"team_id": WORKSPACE.id, "trigger_id": "1", "response_url": NOWHERE}
+
+        def command(text: str) -> Body:
+            return common | {"command": "/hallway", "text": text, "user_id": user}
+
+        def click(action_id: str, value: str) -> Body:
+            where = {"user": {"id": user}, "container": {"type": "message", "is_ephemeral": True}}
+            return common | where | {"type": "block_actions", "actions": [{"action_id": action_id, "value": value}]}
+
+        yield "/hallway", partial(self._send, command(""), "Why?")
+        blocks = json.loads(self._slack.sent)["blocks"]
+        value = next(block["elements"][0]["value"] for block in blocks if block["type"] == "actions")
+        yield "Why?", partial(self._send, click(cards.WHY, value), "in common")
+        yield "a vote", partial(self._send, click(cards.LIKE, value), "Liked")
+        opened = common | {"type": "event_callback", "event": {"type": "app_home_opened", "user": user, "tab": "home"}}
+        yield "Home", partial(self._send, opened, "People you liked")
+        asked = command(f"who knows {reader.topic}")
+        yield "who knows", partial(self._send, asked, "Hallway knows of nobody", "Who knows about")
+
+    def _send(self, body: Body, *expected: str) -> None:
+        self._slack.sent = ""
+        self._app.dispatch(BoltRequest(body=body, mode="socket_mode"))
+        if not any(words in self._slack.sent for words in expected):
+            raise RuntimeError(f"Instead of {expected[0]} the answer was {self._slack.sent[:300]}")

@@ -22,7 +22,9 @@ class Part(StrEnum):
     recommend = "recommend"
     peers = "peers"
     storage = "storage"
-    service = "service"  # on the SQLite database that `storage` leaves, and so only with it
+    service = "service"  # on the databases that `storage` leaves, and so only with it
+    commands = "commands"
+    pruning = "pruning"
     events = "events"
 
 
@@ -52,8 +54,11 @@ def main(
                 measure([HALLWAY, "settings", "retention_days=36500"], environment=environment)
                 _show(f"import, {name}", measure([HALLWAY, "import", export], environment=environment), baseline)
                 _show(f"score, {name}", measure([HALLWAY, "score"], environment=environment), baseline)
-                if Part.service in parts and not server and not exports:
+                if Part.service in parts and not exports:
                     _run("service", url, str(export))
+        for part in (Part.commands, Part.pruning):
+            if part in parts:
+                _run(part, str(export))
     if Part.events in parts and not exports:
         _run("events")
 
