@@ -70,7 +70,7 @@ class SlackConnector:
 def _listing(round: Round, channels: Mapping[str, Channel], identity: Mapping[str, str]) -> Batch:
     """Every public channel, the bot's seat in each, and the end of all notes on channels that may not be read."""
     spaces = list(map(to_space, channels.values()))
-    readable = {space.id for space in spaces if round.reading.policy.reads(space)}
+    readable = channels.keys() - round.reading.policy.unread(spaces)
     notes: dict[str, str | None] = {BOT_USER: identity.get("user_id"), WORKSPACE: identity.get("team_id")}
     notes[CHANNELS] = str(round.now)
     notes |= dict.fromkeys(expired(round.cursors, round.now))

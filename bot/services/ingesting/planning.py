@@ -45,8 +45,9 @@ def directory_steps(connection: Connection, records: Records, now: float) -> lis
     """Accounts and spaces. They decide what else may be stored, so the rest is planned once these have run."""
     steps: list[Step] = [partial(_save_accounts, accounts=some, now=now) for some in _in_groups(connection, records)]
     if records.spaces:
-        latest, reads = {space.id: space for space in records.spaces}, stored_settings.load(connection).policy.reads
-        stored, excluded = set(spaces.load(connection, latest)), {s.id for s in records.spaces if not reads(s)}
+        latest = {space.id: space for space in records.spaces}
+        stored = set(spaces.load(connection, latest))
+        excluded = stored_settings.load(connection).policy.unread(list(latest.values()))
         changed = [space for space in latest.values() if space not in stored and space.id not in excluded]
         steps += [partial(spaces.save, given=some) for some in slices(changed)]
         if excluded:
@@ -63,7 +64,7 @@ def activity_steps(connection: Connection, records: Records, now: float) -> tupl
     members, given, kept_since = records.members, records.posts, settings.kept_since(now)
     named = set(pl.concat([members["space"], given["space"]]).unique().to_list())
     known = spaces.load(connection, named) if named else []
-    readable = {space.id for space in known if settings.policy.reads(space)}
+    readable = {space.id for space in known} - settings.policy.unread(known)
     if readable != named:
         rosters = settings.rosters.intersection(space.id for space in known)
         members = members.filter(pl.col("space").is_in(readable | rosters))
