@@ -9,6 +9,7 @@ import pytest
 from bot.services.ingesting.ingest import ingest
 from bot.storage import cursors, people
 from connectors.base import ConnectorError
+from connectors.bookmarks import FILES_AT_ONCE
 from connectors.registry import KINDS, load_connectors
 from tests.connectors.sources import BAD, Activity, Bookmarks, Directory, Git, Mail, Wiki, needs_git
 
@@ -68,7 +69,7 @@ def test_what_is_added_arrives_and_what_is_deleted_goes(source, declaring):
 
 @only(Bookmarks, GIT, Mail, Wiki)
 def test_a_large_source_comes_in_parts_and_resumes_with_no_gaps_or_doubles(source, declaring):
-    count = 8 if isinstance(source, Bookmarks) else 2_300
+    count = FILES_AT_ONCE + 8 if isinstance(source, Bookmarks) else 2_300
     source.hold(range(count))
     first = read(declaring, 2 if isinstance(source, Bookmarks) else 1)
     assert 0 < len(items(declaring)) < count
