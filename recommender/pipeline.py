@@ -10,7 +10,7 @@ from recommender.identity import identify
 from recommender.involvement import Involvement, involvement
 from recommender.learning.fit import fit
 from recommender.learning.trials import trials
-from recommender.numeric.arrays import sparse
+from recommender.numeric.arrays import Floats, sparse
 from recommender.policy import Policy
 from recommender.profiling import build_profiles
 from recommender.ranking.allocate import allocate, serve_everyone
@@ -54,11 +54,7 @@ def score(
     profiles = build_profiles(snapshot, rules)
     present = presence(habits(snapshot), parameters.exponents)
     prospects, claims = Prospects(profiles, parameters, rules), priority(present, snapshot)
-    search = Search(prospects.with_a_specific_reason(present), claims, rules)
-    lists = serve_everyone(search, allocate(search, top), top)
-    # A vague reason is better than an empty list, but is never used to fill a list up.
-    lists = serve_everyone(Search(prospects.with_any_reason(present), claims, rules), lists, top)
-    reserves = Pairs.joined()
+    lists, reserves = choose_lists(prospects, present, claims, rules, top), Pairs.joined()
     if pool > top:
         worth = prospects.with_a_specific_reason(present**RESERVES_PRESENCE)
         reserves = allocate(Search(worth, claims, rules), pool, lists)
@@ -77,3 +73,10 @@ def score(
         pools=sparse(both.readers, both.others, (snapshot.size, snapshot.size), kinds),
         involvement=involvement(snapshot, rules) if pool > top else Involvement(),  # like reserves, only for requests
     )
+
+
+def choose_lists(prospects: Prospects, present: Floats, claims: Floats, rules: Rules, top: int) -> Pairs:
+    search = Search(prospects.with_a_specific_reason(present), claims, rules)
+    lists = serve_everyone(search, allocate(search, top), top)
+    # A vague reason is better than an empty list, but is never used to fill a list up.
+    return serve_everyone(Search(prospects.with_any_reason(present), claims, rules), lists, top)

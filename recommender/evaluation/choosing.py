@@ -8,7 +8,8 @@ from recommender.evaluation.names import Method
 from recommender.evaluation.papers import ROUNDING, Papers
 from recommender.evaluation.trial import Listed
 from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, places, rows_of, sparse, with_values
-from recommender.ranking.allocate import allocate, serve_everyone
+from recommender.pipeline import choose_lists
+from recommender.ranking.allocate import allocate
 from recommender.ranking.candidates import Pairs, Search, Worth
 from recommender.ranking.prospects import Prospects
 from recommender.rules import Rules
@@ -21,10 +22,7 @@ def hallway_worth(scores: Scores, rules: Rules) -> Worth:
 
 def hallway_lists(scores: Scores, claims: Floats, rules: Rules, top: int) -> Listed:
     """The lists that `pipeline.score` makes at these rules' weights, without building the profiles again."""
-    prospects = Prospects(scores.profiles, scores.parameters, rules)
-    search = Search(prospects.with_a_specific_reason(scores.presence), claims, rules)
-    lists = serve_everyone(search, allocate(search, top), top)
-    lists = serve_everyone(Search(prospects.with_any_reason(scores.presence), claims, rules), lists, top)
+    lists = choose_lists(Prospects(scores.profiles, scores.parameters, rules), scores.presence, claims, rules, top)
     return lists.readers, lists.others
 
 
