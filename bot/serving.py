@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 from flask import Blueprint
@@ -20,7 +20,7 @@ from bot.logs import logged
 from bot.metrics import Metrics
 from bot.services.context import Context
 from bot.services.health.doctor import NO_WAY_IN
-from bot.services.ingesting.events import apply_events
+from bot.services.ingesting.events import Work, apply_events
 from bot.services.scoring import kept_loaded
 from bot.services.workspace import claim_workspace
 from bot.slack.app import LISTENER_THREADS, HallwayApp, SocketConnection
@@ -76,11 +76,17 @@ def slack_app(context: Context, sender: Sender, api_url: str) -> Iterator[Hallwa
     """The Bolt app with all its listeners. Leaving waits for those that are running."""
     workspace = sender.identify()
     claim_workspace(context, workspace.id)
+
+    def aside(work: Work) -> None:
+        with suppress(RuntimeError):  # the service is stopping, so the next job does it
+            app.listener_runner.listener_executor.submit(work)
+
     with (
-        closing(Intake(partial(apply_events, context))) as intake,
+        closing(Intake(partial(apply_events, context, aside=aside))) as intake,
         ThreadPoolExecutor(LISTENER_THREADS, "listener") as threads,
     ):
-        yield HallwayApp(ListenerTools(context, sender, workspace, intake, Metrics(context)), api_url, threads)
+        app = HallwayApp(ListenerTools(context, sender, workspace, intake, Metrics(context)), api_url, threads)
+        yield app
 
 
 def _listen(blueprints: list[Blueprint], environment: Environment) -> tuple[int, Callable[[], None]]:

@@ -1,16 +1,19 @@
 """Keep what is stored current from Slack's events. Duplicates and disorder are harmless."""
 
-from collections.abc import Collection, Mapping, Sequence
+import logging
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
 import polars as pl
 from sqlalchemy import Connection
 
+from bot.logs import log_surprise
 from bot.services.context import Context
 from bot.services.ingesting import ingest
 from bot.services.ingesting.slack_reading import reading, slack_accounts
-from bot.storage import cursors, posts, spaces
+from bot.services.removing.remains import remove_remains
+from bot.storage import cursors, posts, scores, spaces
 from bot.storage.database import RECORDS, lock
 from bot.storage.sql import among
 from connectors.slack.events import HANDLERS, Stored, to_batch
@@ -18,13 +21,32 @@ from recommender.records import SLACK
 
 EVENT_TYPES = tuple(HANDLERS)
 
+Work = Callable[[], None]
 
-def apply_events(context: Context, events: Sequence[Mapping[str, Any]]) -> None:
-    """Takes the `event` of each payload. They commit together, and many cost little more than one."""
+log = logging.getLogger(__name__)
+
+
+def apply_events(
+    context: Context, events: Sequence[Mapping[str, Any]], aside: Callable[[Work], None] = lambda work: work()
+) -> None:
+    """Takes the `event` of each payload. They commit together, and many cost little more than one.
+
+    A purge takes seconds to finish, for which later events must not wait, so that work is handed to `aside`.
+    """
     with context.write(patient=True) as connection:
         lock(connection, RECORDS)
-        now = context.clock()
+        now, purge = context.clock(), scores.last_purge(connection)
         ingest.apply(connection, SLACK, to_batch(events, _stored(connection), reading(connection), now), now)
+        has_purged = scores.last_purge(connection) != purge
+    if has_purged:
+        aside(partial(_finish_purge, context))
+
+
+def _finish_purge(context: Context) -> None:
+    try:
+        remove_remains(context)
+    except Exception as error:  # noqa: BLE001 - the events are stored, and the next job tries again
+        log_surprise(log, error)
 
 
 def _stored(connection: Connection) -> Stored:

@@ -57,7 +57,7 @@ def sync(
         with job.write() as connection:  # the last holder's, which may outlast its lease on the sync
             leases.revoke(connection, [connector.name for connector in connectors])
         retire_undeclared(job, [connector.name for connector in connectors])
-        remove_remains(job)  # also of what events have purged
+        remove_remains(job)  # also those that a crash left
         scorer = _Scorer(job, report) if scoring else None
         readers = [_Reader(job, connector, report, scorer) for connector in connectors]
         try:

@@ -48,7 +48,7 @@ def read_slack_connect(year, patch):
 
 
 def overlook_a_sensitive_name(year, patch):
-    patch.setattr(policy, "looks_sensitive", lambda space: False)
+    patch.setattr(policy, "sensitive_among", lambda spaces: [])
     story.turn_sensitive(year)
 
 
