@@ -68,17 +68,17 @@ def _pages(context: Context) -> Blueprint:
 
     @pages.get("/matches")
     def matches() -> str:
-        return render_template("preview/matches.html", query=_query(), people=directory.find(_query())[:MATCHES])
+        return render_template("preview/matches.html", query=_query(), people=directory.find(_query(), MATCHES)[0])
 
     @pages.get("/search")
     def search() -> ResponseReturnValue:
         query = _query()
-        found, experts = directory.find(query), public_experts(context, query, EXPERTS)
+        (found, count), experts = directory.find(query, RESULTS), public_experts(context, query, EXPERTS)
         if len(found) == 1 and not experts:
             return redirect(drawing.list_address(found[0], {}))
         near = [] if found or experts else directory.spelled_like(query)
         return render_template(
-            "preview/search.html", query=query, people=found[:RESULTS], count=len(found), near=near, experts=experts
+            "preview/search.html", query=query, people=found, count=count, near=near, experts=experts
         )
 
     @pages.get("/list")
@@ -98,7 +98,7 @@ def _pages(context: Context) -> Blueprint:
     @pages.get("/compare")
     def compare() -> ResponseReturnValue:
         reader, typed = person("person"), _query()
-        found = [each for each in directory.find(typed) if each != reader]
+        found = [each for each in directory.find(typed, RESULTS + 1)[0] if each != reader]
         if len(found) == 1:
             return redirect(drawing.why_address(reader, found[0], {}))
         return render_template("preview/compare.html", reader=reader, typed=typed, people=found[:RESULTS])

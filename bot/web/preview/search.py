@@ -17,14 +17,19 @@ class Directory:
         table = pl.DataFrame(entries, {"name": pl.String, "details": pl.String}, orient="row")
         self._entries = table.with_row_index("row").sort("name", "row")
 
-    def find(self, typed: str) -> list[Account]:
-        """Those in whose name each word is, or whose handle, address, id, title or team has a word that starts so."""
+    def find(self, typed: str, most: int) -> tuple[list[Account], int]:
+        """The nearest, and how many there are in all.
+
+        A person matches if each word is in their name, or starts a word of their handle, address, id, title or team.
+        """
         wanted, found, name = folded(typed).removeprefix("@"), self._entries, pl.col("name")
         for word in dict.fromkeys(wanted.split()):
             found = found.filter(_has(name, word) | _has(pl.col("details"), f" {word}"))
-        nearness = name == wanted, name.str.starts_with(wanted), _has(name, f" {wanted}"), _has(name, wanted)
-        rows = found.select(pl.col("row").sort_by(nearness, descending=True, maintain_order=True))["row"]
-        return list(map(self._people.persons.__getitem__, rows.to_list()))
+        nearness = (
+            8 * (name == wanted) + 4 * name.str.starts_with(wanted) + 2 * _has(name, f" {wanted}") + _has(name, wanted)
+        )
+        rows = found.select(pl.col("row").sort_by(-nearness, maintain_order=True).head(most))["row"]
+        return [self._people[row] for row in rows], len(found)
 
     def spelled_like(self, typed: str) -> list[Account]:
         return [self._people[row] for row in near_matches(self._people, typed)]
