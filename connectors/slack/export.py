@@ -1,9 +1,10 @@
 """Read a Slack export, as a ZIP file or a folder."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 import polars as pl
@@ -21,6 +22,7 @@ from recommender.records import MEMBERS, POSTS, SLACK, Account, Records, Space, 
 from recommender.text.topics import Lexicon
 
 CHUNK_BYTES = 25_000_000  # about 30,000 messages
+FEWEST_CHUNKS = 4  # or a core would wait through most of a small export
 
 
 class EmbeddedProfile(Profile, kw_only=True):
@@ -55,10 +57,14 @@ def read_export(path: Path, wanted: Callable[[Space], bool]) -> Iterator[Batch]:
 
 
 def _messages(archive: Archive, layout: Layout) -> Iterator[Batch]:
-    """Unzipping and polars release the interpreter's lock, so threads can read chunks side by side."""
+    """Threads take turns at decoding, which needs the interpreter's lock, while polars works on the others' chunks.
+
+    Two that decoded at once would hand that lock to and fro at every file, which is slower.
+    """
     named: set[str] = set()
+    lexicon, turn = Lexicon(), Lock()
     chunks = (_Chunk(archive, layout, days) for days in _chunks(layout))
-    for chunk in each_block(partial(_Chunk.read, lexicon=Lexicon()), chunks):
+    for chunk in each_block(lambda chunk: chunk.read(lexicon, turn), chunks, every_core=True):
         accounts = [account for author, account in chunk.unlisted.items() if author not in named]
         named |= chunk.named
         progress = chunk.days.stop, len(layout.days)
@@ -97,10 +103,10 @@ def _directory(layout: Layout) -> Batch:
 
 
 def _chunks(layout: Layout) -> list[slice]:
-    """Of like size and even in number, so that no core waits for the other at the end."""
+    """Runs of day files, of like size. A tiny export is one run, and needs no thread."""
     read = np.cumsum(layout.days["size"].to_numpy())
     total = int(layout.days["size"].sum())
-    count = 2 * -(-total // (2 * CHUNK_BYTES)) if total > CHUNK_BYTES / 10 else 1
+    count = max(-(-total // CHUNK_BYTES), FEWEST_CHUNKS) if total > CHUNK_BYTES / 10 else 1
     ends = np.searchsorted(read, np.linspace(0, total, count + 1)[1:-1]) + 1
     return [slice(*days) for days in pairwise(sorted({0, *ends.tolist(), len(read)}))]
 
@@ -115,12 +121,16 @@ class _Chunk:
         self.unlisted: dict[str, Account] = {}  # authors in no user file: outsiders, unless there is no such file
         self.named: set[str] = set()  # those of them whose profile came with a message
 
-    def read(self, lexicon: Lexicon) -> "_Chunk":
-        days = self._layout.days[self.days]
-        with self._archive.reader() as read:
-            messages = (self._messages(read, file) for file in files_of(days))
-            self.posts = to_posts(zip(days["channel"].to_list(), messages, strict=True), lexicon)
+    def read(self, lexicon: Lexicon, turn: Lock) -> "_Chunk":
+        with closing(self._decoded(turn)) as channels:  # an error must end the turn too
+            self.posts = to_posts(channels, lexicon)
         return self
+
+    def _decoded(self, turn: Lock) -> Generator[tuple[str, list[Message]]]:
+        days = self._layout.days[self.days]
+        with turn, self._archive.reader() as read:
+            for channel, file in zip(days["channel"].to_list(), files_of(days), strict=True):
+                yield channel, self._messages(read, file)
 
     def _messages(self, read: Read, file: File) -> list[Message]:
         try:
