@@ -13,6 +13,8 @@ import pytest
 from bot.demo.company import write_export
 from bot.services.delivery.posting import IN_FLIGHT
 from bot.services.health.status import status
+from bot.storage import people
+from tests.bot.tiny import everything, stored
 from tests.drills.processes import fill_disk, kill
 
 pytestmark = [
@@ -29,8 +31,8 @@ POINTS = int(os.environ.get("HALLWAY_DRILL_POINTS", "2"))
 def cut_short(request, new_site, befall):
     """Yields copies of an install, on each of which the command was cut short in another part of its work."""
 
-    def copies(original, whole_run):
-        random, steps = Random(request.node.name), range(1, whole_run.steps - 3)  # the last only give up the lease
+    def copies(original, whole_run, spared=3):  # a job's last steps only give up the lease
+        random, steps = Random(request.node.name), range(1, whole_run.steps - spared)
         parts = min(POINTS, len(steps))
         for part in range(parts):
             step = random.choice(steps[part * len(steps) // parts : (part + 1) * len(steps) // parts])
@@ -86,6 +88,16 @@ def test_scoring(site, new_site, cut_short):
         copy.start("score").succeed()
         assert copy.published()[1] == new
         assert not copy.stuck()
+
+
+def test_forgetting(site, new_site, cut_short):
+    person = stored(site.context, people.find, min(site.published()[1])[0]).account
+    undisturbed = new_site(site)
+    whole_run = undisturbed.start("forget", person.name).succeed()
+    for copy in cut_short(site, whole_run, spared=0):
+        copy.start("forget", person.name).wait()  # it no longer knows the name if the first try got far enough
+        assert person.id not in everything(copy.context)
+        assert (copy.records(), copy.published()[1]) == (undisturbed.records(), undisturbed.published()[1])
 
 
 def test_delivery(site, new_site, cut_short):

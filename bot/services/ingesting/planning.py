@@ -81,7 +81,7 @@ def activity_steps(connection: Connection, records: Records, now: float) -> tupl
     if len(recent):
         upserts.append(posts.rows(recent))
     steps: list[Step] = [part.save for rows in upserts for part in rows.parts(connection)]
-    return [*steps, *(_across_threads(given) if threaded else ())], Stored(len(recent), len(given) - len(recent))
+    return [*steps, *(_across_threads(given, now) if threaded else ())], Stored(len(recent), len(given) - len(recent))
 
 
 def closing_steps(connector: str, batch: Batch, now: float) -> list[Step]:
@@ -134,7 +134,7 @@ def _exclude(connection: Connection, given: list[Space]) -> None:
     purge_spaces(connection, settings.policy.unread(given), settings, gone=False)
 
 
-def _across_threads(given: pl.DataFrame) -> Iterator[Step]:
+def _across_threads(given: pl.DataFrame, now: float) -> Iterator[Step]:
     """Who spoke to whom across these posts and stored ones of the same threads.
 
     It looks once these are stored, so that of two posts that arrive side by side, at least one finds the other.
@@ -151,7 +151,9 @@ def _across_threads(given: pl.DataFrame) -> Iterator[Step]:
         if found:
             stored = table(POSTS, dict(zip(posts.IN_THREAD, zip(*found, strict=True), strict=True)))
             theirs = given.filter(given["thread"].is_in(stored["thread"].implode()))
-            pairs.met_rows(ties(pl.concat([theirs, stored]))).save(connection)
+            spoken = Records(met=ties(pl.concat([theirs, stored])))
+            # Posts outlast their author's erasure, until `remove_remains`.
+            pairs.met_rows(without_erased(connection, spoken, now).met).save(connection)
 
     threads = given["space", "thread", "key"].drop_nulls("thread").group_by("space", "thread")
     threads_of = threads.agg("key", begins=(pl.col("key") == pl.col("thread")).any()).group_by("space", "begins")

@@ -4,16 +4,18 @@ from typing import Any
 
 import msgspec
 import polars as pl
-from sqlalchemy import Connection, Table, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, or_, select
 
 from bot.services.context import Context
 from bot.services.personal.known import known_about
 from bot.services.personal.own_settings import held
+from bot.services.removing.erasure import without_erased
 from bot.storage import controls, pairs, people, posts, spaces
 from bot.storage.people import Person
 from bot.storage.schema import columns_holding
 from bot.storage.sql import among
 from recommender.identity import name_of
+from recommender.records import Records
 
 ABOUT = "All that Hallway holds about you. Times are seconds since 1970 (UTC). `names` says what each id stands for."
 
@@ -31,7 +33,7 @@ def copy_of_data(context: Context, account: str) -> dict[str, Any]:
             "controls": msgspec.structs.asdict(person.controls),
             "avoids": [p.account.id for p in people.by_ids(connection, controls.avoided_by(connection, person.id))],
             **{table.name: _rows(connection, table, person) for table in _own_tables()},
-            **_public_activity(connection, theirs),
+            **_public_activity(connection, theirs, context.clock()),
         }
         copy = msgspec.to_builtins(copy)
         ids = _texts(copy)
@@ -59,13 +61,18 @@ def _rows(connection: Connection, table: Table, person: Person) -> list[dict[str
     return [row | {column: key_of.get(row[column]) for column in columns} for row in rows]
 
 
-def _public_activity(connection: Connection, theirs: list[str]) -> dict[str, Any]:
+def _public_activity(connection: Connection, theirs: list[str], now: float) -> dict[str, Any]:
     """Of other people's posts, only which they were."""
-    involved, contact = posts.load(connection, posts.involving(theirs)), pairs.contacts.c
+
+    def posts_where(condition: ColumnElement[bool]) -> pl.DataFrame:
+        """Somebody who was erased a moment ago is still in the stored ones."""
+        return without_erased(connection, Records(posts=posts.load(connection, condition)), now).posts
+
+    involved, contact = posts_where(posts.involving(theirs)), pairs.contacts.c
     declared = select(pairs.contacts).where(or_(among(contact.one, theirs), among(contact.other, theirs)))
     return {
         "memberships": spaces.load_members(connection, accounts=theirs).to_dicts(),
-        "posts": posts.load(connection, among(posts.posts.c.author, theirs)).to_dicts(),
+        "posts": posts_where(among(posts.posts.c.author, theirs)).to_dicts(),
         **{
             name: involved.explode(role).filter(pl.col(role).is_in(theirs)).select("space", "key").to_dicts()
             for name, role in _ROLES.items()

@@ -1,0 +1,62 @@
+"""Between a purge or an erasure and the removal of its remains, nothing of them spreads."""
+
+from contextlib import closing
+
+import pytest
+from sqlalchemy import select
+
+from bot.services.backup import back_up
+from bot.services.context import Context
+from bot.services.personal.data_copy import copy_of_data
+from bot.services.publishing import publish
+from bot.services.removing.erasure import erase, forget
+from bot.services.removing.remains import remove_remains
+from bot.storage import people, posts, scores
+from bot.storage.database import open_database, sqlite_url
+from bot.storage.scores import PART_BYTES
+from recommender.records import native
+from recommender.scores import to_bytes
+from tests.bot.tiny import ANA, BO, CY, everything, met, populate, post, store, stored
+
+
+def begin_to_forget(context, account):
+    """As far as `forget` gets if it is killed after its first commit."""
+    with context.write() as connection:
+        erase(connection, [people.find(connection, account)], "asked", context.clock())
+
+
+@pytest.mark.parametrize(("earlier", "later"), [("1", "2"), ("2", "1")])
+def test_a_post_in_their_thread_does_not_bring_them_back(context, earlier, later):
+    store(populate(context), post(earlier, BO, thread="1"))
+    begin_to_forget(context, BO)
+    store(context, post(later, CY, thread="1"))
+    assert not met(context) and BO not in everything(context)
+
+
+def test_they_are_not_in_a_colleagues_copy_of_data(context):
+    store(populate(context), post("1", ANA, addressed=[BO], reactors=[BO, CY], words=["bo", "raft"]))
+    begin_to_forget(context, BO)
+    (written,) = copy_of_data(context, ANA)["posts"]
+    assert (written["addressed"], written["reactors"], written["words"]) == ([], [CY], ["raft"])
+
+
+def test_they_are_not_in_a_backup(scored, clock, tmp_path):
+    erased = stored(scored, posts.load)["author"].mode().min()
+    begin_to_forget(scored, erased)
+    back_up(scored, file := tmp_path / "backup.db")
+    assert native(erased).encode() not in file.read_bytes()
+    assert file.stat().st_mode & 0o777 == 0o600
+    remove_remains(scored)
+    with closing(open_database(sqlite_url(file))) as copy:
+        assert stored(Context(copy, clock), scores.load).keys == stored(scored, scores.load).keys
+
+
+def test_forgetting_reaches_the_parts_that_a_killed_scoring_left(scored):
+    def is_in_any_part(account):
+        with scored.read() as connection:
+            return any(account.encode() in part for part in connection.scalars(select(scores.scores.c.data)))
+
+    run, answers = stored(scored, scores.load), [True, False]
+    assert not publish(scored, to_bytes(run) + bytes(PART_BYTES), lambda connection: answers.pop(0))
+    forget(scored, run.keys[0])
+    assert is_in_any_part(run.keys[1]) and not is_in_any_part(run.keys[0])
