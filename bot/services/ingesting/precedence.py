@@ -44,6 +44,9 @@ class Precedence:
                 gone |= stored.keys() - listed
                 members = records.members.group_by("space").agg("account").iter_rows()
                 listings = [AllMembers(space, frozenset(accounts)) for space, accounts in members]
+            elif day == known.exported:  # either may have been made later
+                self.closed |= (disputed := (listed & self._private) - stored.keys())
+                records = _outside(records, disputed)
             known.exported = day
         else:
             new = set() if is_synced or is_whole else listed - stored.keys() - self._private

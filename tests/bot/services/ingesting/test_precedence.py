@@ -38,6 +38,7 @@ def exports(tmp_path, clock):
         "old": export("old", 9, ("merger-plans", "<@U7> canary"), channels=[GENERAL, PLANS, RUST], users=with_address),
         "whole": export("whole", 2, ("rust", "Hello"), channels=later, users=with_leaver),
         "part": export("part", 1, ("rust", "Hello"), channels=[RUST], users=USERS, groups=[PLANS]),
+        "twin": export("twin", 1, ("merger-plans", "canary"), channels=[PLANS, RUST], users=USERS),
     }
 
 
@@ -64,6 +65,16 @@ def test_reading_exports_gives_what_importing_them_stores(order, exports, contex
     if "whole" in order:
         assert read["members"] == {("slack:C2", "slack:U3"), ("slack:C2", "slack:U5")}
         assert ("slack:U29", "left", "") in read["accounts"]
+
+
+@pytest.mark.parametrize("order", [*permutations(["part", "twin"])], ids=" ".join)
+def test_of_two_exports_of_one_day_the_one_that_has_a_channel_as_private_stands(order, exports, context):
+    files = [exports[name] for name in order]
+    read = contents(read_records(files, Policy(), lambda *_: None))
+    assert import_batches(context, read_files(files, Policy().reads)).closed == 1
+    with context.read() as connection:
+        assert read == contents(stored_records(connection, context.clock())[0])
+    assert read["spaces"] == {"rust"} and len(read["posts"]) == 1
 
 
 def test_recommend_names_no_channel_that_only_the_older_export_has_as_public(exports, capfd):
