@@ -51,13 +51,16 @@ def score(
 ) -> Scores:
     """Lists of `top` places, with reserves up to `pool`. Without given parameters, the workspace's own are fitted."""
     parameters = parameters or fit(trials(snapshot, rules))
-    profiles = build_profiles(snapshot, rules)
     present = presence(habits(snapshot), parameters.exponents)
+    profiles = build_profiles(snapshot, rules)
     prospects, claims = Prospects(profiles, parameters, rules), priority(present, snapshot)
     lists, reserves = choose_lists(prospects, present, claims, rules, top), Pairs.joined()
     if pool > top:
-        worth = prospects.with_a_specific_reason(present**RESERVES_PRESENCE)
-        reserves = allocate(Search(worth, claims, rules), pool, lists)
+        search = Search(prospects.with_a_specific_reason(present**RESERVES_PRESENCE), claims, rules)
+        reserves = allocate(search, pool, lists)
+        del search
+    del prospects
+    involved = involvement(snapshot, rules) if pool > top else Involvement()  # like reserves, only for requests
 
     # Calibrated at default weights, so that turning a source up or down shows in the stars.
     sample = lists[np.arange(0, len(lists), 1 + len(lists) // CALIBRATION_SAMPLE)]
@@ -71,7 +74,7 @@ def score(
         presence=present,
         parameters=replace(parameters, cuts=calibrate(rating.fitted.sum(axis=1))),
         pools=sparse(both.readers, both.others, (snapshot.size, snapshot.size), kinds),
-        involvement=involvement(snapshot, rules) if pool > top else Involvement(),  # like reserves, only for requests
+        involvement=involved,
     )
 
 

@@ -41,9 +41,11 @@ class _Part:
 def build_profiles(snapshot: Snapshot, rules: Rules) -> Profiles:
     parts = _parts(snapshot, rules)
     company = sum(person.standing == "member" for person in rules.people.persons)
-    things = pl.concat((_described(part, snapshot, company) for part in parts.values()), rechunk=True)
-    bare = _joined(parts)
-    return replace(bare, things=things.hstack(bare.things))
+    bare, layout = _joined(parts), [(part.kind, part.rows, part.sizes) for part in parts.values()]
+    del parts
+    things = pl.concat(_described(snapshot, company, *each) for each in layout)
+    columns = [things.drop_in_place(name).rechunk() for name in things.columns]  # one copy at a time
+    return replace(bare, things=pl.DataFrame(columns).hstack(bare.things))
 
 
 def bare_profiles(snapshot: Snapshot, rules: Rules) -> Profiles:
@@ -83,12 +85,12 @@ def _measured(signal: Signal, snapshot: Snapshot, rules: Rules) -> _Part:
     return _Part(signal.name, kept, sizes[kept], vectors, view=themes(vectors) if signal.name == "topics" else view)
 
 
-def _described(part: _Part, snapshot: Snapshot, company: int) -> pl.DataFrame:
-    things = snapshot.things(part.kind)[part.rows]
-    if part.kind == "applauded":
+def _described(snapshot: Snapshot, company: int, kind: str, rows: Rows, sizes: Rows) -> pl.DataFrame:
+    things = snapshot.things(kind)[rows]
+    if kind == "applauded":
         return things
-    things = things.with_columns(size=pl.max_horizontal("size", pl.Series(part.sizes, dtype=pl.Int32)))
-    return things.with_columns(specific=_is_specific(part.kind, company))
+    things = things.with_columns(size=pl.max_horizontal("size", pl.Series(sizes, dtype=pl.Int32)))
+    return things.with_columns(specific=_is_specific(kind, company))
 
 
 def _is_specific(signal: str, company: int) -> pl.Expr:
