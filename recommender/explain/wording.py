@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from msgspec import Struct
 
 from recommender.identity import name_of
-from recommender.records import SLACK, Account, connector_of, native
+from recommender.records import DAY, SLACK, Account, connector_of, native
 
 # What comes from these was written in messages. Elsewhere a topic may be a tag, and a link a bookmark.
 _MESSAGES_OR_NOTHING = {SLACK, "mail", "directory"}
@@ -166,4 +167,9 @@ def _where(thing: Thing) -> str:
 
 
 def _when(thing: Thing) -> str:
-    return "" if thing.time is None else f" ({datetime.fromtimestamp(thing.time, UTC):%B %Y})"
+    return "" if thing.time is None else f" ({_month(thing.time // DAY)})"
+
+
+@lru_cache(maxsize=4096)
+def _month(day: float) -> str:
+    return f"{datetime.fromtimestamp(day * DAY, UTC):%B %Y}"

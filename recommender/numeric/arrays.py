@@ -57,13 +57,18 @@ def strongest(matrix: Sparse, keep: int) -> Sparse:
 
 def among_the_largest(ends: Rows, values: Floats, keep: int) -> Mask:
     """Whether each value is one of the `keep` largest of its run. `ends` is as `indptr`. Of equals, the first stay."""
-    kept, long = np.ones(len(values), bool), np.flatnonzero(np.diff(ends) > keep)
-    for start, end in zip(ends[long].tolist(), ends[long + 1].tolist(), strict=True):
-        run = values[start:end]
-        least = np.partition(run, -keep)[-keep]
-        np.greater_equal(run, least, out=kept[start:end])
-        if extra := np.count_nonzero(kept[start:end]) - keep:
-            kept[start + (run == least).nonzero()[0][-extra:]] = False
+    sizes = np.diff(ends)
+    kept = np.repeat(sizes <= keep, sizes)
+    contested, sizes = np.flatnonzero(~kept), sizes[sizes > keep]
+    # One sort of all runs: with a call for each, threads would spend their time handing over the interpreter's lock.
+    keys = np.repeat(np.arange(len(sizes)) << 32, sizes) + _falling(values.take(contested))
+    in_order, cuts = np.sort(keys), np.cumsum(sizes) - sizes + keep
+    least = in_order[cuts - 1]
+    margins = keys - np.repeat(least, sizes)
+    kept[contested] = margins < 0
+    level = np.flatnonzero(margins == 0)
+    run = np.searchsorted(least, keys[level])
+    kept[contested[level]] = places(run) < (cuts - np.searchsorted(in_order, least))[run]
     return kept
 
 
@@ -73,8 +78,12 @@ def in_order_of(keys: Rows) -> Rows:
 
 
 def largest_first(values: Floats) -> Rows:
-    """The same for falling floats, none of them negative: those sort as their bits do."""
-    return in_order_of(-values.astype(np.float32).view(np.int32))
+    return in_order_of(_falling(values))
+
+
+def _falling(values: Floats) -> Rows:
+    """Integers that rise as the values fall. Floats that are not negative sort as their bits do."""
+    return -values.astype(np.float32, copy=False).view(np.int32)
 
 
 def places(groups: Rows) -> Rows:

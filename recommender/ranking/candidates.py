@@ -9,7 +9,7 @@ from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, among_the_lar
 from recommender.numeric.blocks import each_block
 from recommender.rules import Rules
 
-READERS_AT_ONCE = 48
+READERS_AT_ONCE = 80
 
 Worth = Callable[[Rows], Sparse]  # these readers by everyone: what each pair that might be suggested is worth
 

@@ -33,7 +33,8 @@ class Prospects:
         self._profiles, self._parameters = profiles, parameters
         self._holders = Sparse(profiles.vectors.T)
         self._scales = signal_weights(rules.policy.weights) * np.array(parameters.scales, np.float32)
-        self._signals = np.flatnonzero((self._scales > 0) & profiles.known.any(axis=0)).tolist()
+        in_use = {*VIEWS, *profiles.things["signal"].unique()}
+        self._signals = [signal for signal in sorted(in_use) if self._scales[signal]]
         self._nameable = rules.may_name(profiles.things) & (self._scales > 0)[profiles.signal_of]
 
     def with_any_reason(self, presence: Floats) -> Worth:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.identity import People
-from recommender.numeric.arrays import Sparse, sparse
+from recommender.numeric.arrays import Sparse, sparse, strongest
 from recommender.pipeline import observe, score
 from recommender.policy import Policy
 from recommender.profiling import build_profiles
@@ -109,3 +109,11 @@ def test_the_allocation_is_that_of_going_through_all_pairs(size, places):
     assert set(zip(chosen.readers.tolist(), chosen.others.tolist(), strict=True)) == model.lists(
         values, places, 3 * places
     )
+
+
+@pytest.mark.parametrize("keep", [1, 3, 8])
+def test_the_strongest_are_those_of_a_stable_sort(keep):
+    values = np.random.default_rng(keep).integers(4, size=(50, 9)).astype(np.float32)  # many equals, and many zeros
+    values[::7] = 0
+    ranks = np.argsort(-values, kind="stable").argsort()
+    assert np.array_equal(strongest(Sparse(values), keep).toarray(), values * (ranks < keep))
