@@ -10,7 +10,7 @@ from recommender.ranking.candidates import Pairs, Search
 
 EXPOSURE = 3  # a person stands in at most this many lists for each place that a list has
 LEAST_PLACES = 3
-WAVES = 6
+WAVES = 4
 OFFERS = 100  # how many pairs beyond their places a reader is offered at first
 LEAST_CHUNK = 4_000  # offers that are decided together
 
