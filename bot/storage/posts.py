@@ -27,6 +27,7 @@ from bot.storage.schema import expiry_column, metadata, space_column
 from bot.storage.sql import among, frames
 from connectors.base import AllPosts
 from recommender.numeric.blocks import each_block
+from recommender.numeric.columns import sharing_text
 from recommender.records import POSTS, table
 
 LONGEST_KEY = 500  # bytes; PostgreSQL cannot index much more than 2,000
@@ -86,6 +87,7 @@ def slices(connection: Connection, *where: ColumnElement[bool]) -> Iterator[pl.D
 
 
 def _unpacked(rows: pl.DataFrame) -> pl.DataFrame:
+    rows = rows.with_columns(sharing_text(rows["key"], rows["thread"]))
     lists = rows.with_columns(pl.col(*_PACKED).str.split(_LIST)).with_columns(
         pl.col(column).list.get(place).str.split(_ITEM).list.slice(1).alias(name)
         for column, names in _PACKED.items()

@@ -7,7 +7,7 @@ import polars as pl
 from msgspec import Struct
 
 from connectors.slack.directory import SYSTEM_USERS
-from recommender.numeric.columns import as_lists, coded, flattened, from_cells
+from recommender.numeric.columns import as_lists, flattened, from_cells, sharing_text
 from recommender.records import MASS_MENTION, POSTS, SLACK, qualified, table
 from recommender.text.links import clean_links
 from recommender.text.topics import Lexicon, find_topics
@@ -86,7 +86,7 @@ def to_posts(channels: Iterable[tuple[str, Sequence[Message]]], lexicon: Lexicon
     rows, previews = _columns(channels)
     prose = rows["text"].str.replace_all(CODE, " . ")
     posts = rows.with_columns(*_people(rows), *_links(prose, previews), *find_topics(_plain(prose), lexicon))
-    posts = posts.with_columns(*_keys(rows), author=_account(pl.col("author")))
+    posts = posts.with_columns(*sharing_text(rows["key"], rows["thread"]), author=_account(pl.col("author")))
     return table(POSTS, posts if rows["is_dated"].all() else posts.filter("is_dated"))
 
 
@@ -134,13 +134,6 @@ def _columns(channels: Iterable[tuple[str, Sequence[Message]]]) -> tuple[pl.Data
 def _repliers(message: Message) -> str:
     """Either list can be missing, and `reply_users` can be cut short."""
     return " ".join([*(message.reply_users or ()), *[reply.user for reply in message.replies or () if reply.user]])
-
-
-def _keys(rows: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
-    """`key` and `thread`, pointing into one copy of each timestamp. That saves a tenth of a post's memory."""
-    distinct, _, codes = coded(pl.concat([rows["key"], rows["thread"]], rechunk=True))
-    stamps = (distinct + "")[codes]
-    return stamps[: len(rows)].alias("key"), stamps[len(rows) :].alias("thread")
 
 
 def _account(user: pl.Expr) -> pl.Expr:

@@ -51,6 +51,13 @@ def coded(values: pl.Series) -> tuple[pl.Series, NDArray[np.uint64], NDArray[np.
     return values[seen_at], hashes[seen_at], codes
 
 
+def sharing_text(one: pl.Series, other: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Both, pointing into one copy of each distinct text. For a post's key and thread, that saves a tenth of it."""
+    distinct, _, codes = coded(pl.concat([one, other], rechunk=True))
+    texts = (distinct + "")[codes]
+    return texts[: len(one)].alias(one.name), texts[len(one) :].alias(other.name)
+
+
 def flattened(lists: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     """The items of all lists, and the row of each."""
     sizes = lists.to_frame().select(pl.first().list.len().fill_null(0)).to_series().to_numpy()
