@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from bot.storage.rows import Rows
 from bot.storage.schema import expiry_column, metadata, space_column
-from bot.storage.sql import among, frames
+from bot.storage.sql import among, among_neighbours, frames
 from connectors.base import AllPosts
 from recommender.numeric.blocks import each_block
 from recommender.numeric.columns import sharing_text
@@ -108,14 +108,16 @@ def by_keys(connection: Connection, space: str, keys: Iterable[str]) -> pl.DataF
 
 def begin_threads(connection: Connection, space: str, keys: Iterable[str]) -> list[Row[Any]]:
     """Note that these posts have replies, which they may not have had when stored. Returns them, as `IN_THREAD`."""
-    first = update(posts).where(posts.c.space == space, among(posts.c.key, keys)).values(thread=posts.c.key)
+    first = update(posts).where(posts.c.space == space, among_neighbours(posts.c.key, keys)).values(thread=posts.c.key)
     return list(connection.execute(first.returning(*posts.c[IN_THREAD])))
 
 
 def replies_in(connection: Connection, space: str, threads: Iterable[str], besides: Iterable[str]) -> list[Row[Any]]:
     """The stored replies, as `IN_THREAD`."""
     is_reply = posts.c.space == space, posts.c.thread != posts.c.key, ~among(posts.c.key, besides)
-    return list(connection.execute(select(*posts.c[IN_THREAD]).where(among(posts.c.thread, threads), *is_reply)))
+    return list(
+        connection.execute(select(*posts.c[IN_THREAD]).where(among_neighbours(posts.c.thread, threads), *is_reply))
+    )
 
 
 def involving(accounts: Collection[str]) -> ColumnElement[bool]:

@@ -37,6 +37,11 @@ class _Among(FunctionElement[bool]):
     inherit_cache = True
 
 
+class _AmongNeighbours(_Among):
+    inherit_cache = True
+
+
+@compiles(_AmongNeighbours, "sqlite")
 @compiles(_Among, "sqlite")
 def _among_in_sqlite(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
     column, values = (compiler.process(clause, **options) for clause in element.clauses)
@@ -53,6 +58,21 @@ def _among_in_postgres(element: _Among, compiler: SQLCompiler, **options: Any) -
 def among(column: ColumnElement[Any], values: Iterable[str | int]) -> ColumnElement[bool]:
     """`column IN values`, as one parameter, so that there may be any number of them."""
     return _Among(column, literal(list(values), _VALUES))
+
+
+@compiles(_AmongNeighbours, "postgresql")
+def _among_neighbours_in_postgres(element: _AmongNeighbours, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    first, last = (f"(SELECT {end}(v) FROM unnest(CAST({values} AS text[])) v)" for end in ("min", "max"))
+    return f"({_among_in_postgres(element, compiler, **options)} AND {column} BETWEEN {first} AND {last})"
+
+
+def among_neighbours(column: ColumnElement[str], values: Iterable[str]) -> ColumnElement[bool]:
+    """`among`, for keys that stand close together in the second column of an index.
+
+    PostgreSQL takes a space that is still being imported for a small one, and would read all of it each time.
+    """
+    return _AmongNeighbours(column, literal(list(values), _VALUES))
 
 
 def insert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -156,8 +156,8 @@ def _across_threads(given: pl.DataFrame, now: float) -> Iterator[Step]:
             pairs.met_rows(without_erased(connection, spoken, now).met).save(connection)
 
     threads = given["space", "thread", "key"].drop_nulls("thread").group_by("space", "thread")
-    threads_of = threads.agg("key", begins=(pl.col("key") == pl.col("thread")).any()).group_by("space", "begins")
-    for space, begins, keys, own in threads_of.agg("thread", "key").rows():
+    in_order = threads.agg("key", begins=(pl.col("key") == pl.col("thread")).any()).sort("thread")
+    for space, begins, keys, own in in_order.group_by("space", "begins").agg("thread", "key").rows():
         for some, theirs in zip(slices(keys), slices(own), strict=True):
             yield partial(look, space=space, begins=begins, threads=some, own=[key for each in theirs for key in each])
     yield save
