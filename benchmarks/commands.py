@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import time
 from enum import StrEnum
 from pathlib import Path
@@ -14,7 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 import typer
 
-from benchmarks.harness import HALLWAY, ROOT, measure
+from benchmarks.harness import HALLWAY, measure, run_benchmark
 
 
 class Part(StrEnum):
@@ -42,7 +41,7 @@ def main(
         with TemporaryDirectory() as folder:
             _stored(export, backup, Path(folder))
     if Part.connectors in parts:
-        _run("files", f"--size={size}")
+        run_benchmark("files", f"--size={size}")
 
 
 def _preview(export: Path) -> None:
@@ -76,7 +75,7 @@ def _stored(export: Path, backup: Path | None, folder: Path) -> None:
     _time("restore", "restore", copy, HALLWAY_DATABASE_URL=f"sqlite:///{folder}/restored.db")
     _time("forget", "forget", person, **database)
     _doctor(database)
-    _run("screens", url)
+    run_benchmark("screens", url)
 
 
 def _doctor(database: dict[str, str]) -> None:
@@ -91,10 +90,6 @@ def _doctor(database: dict[str, str]) -> None:
 
 def _time(work: str, *arguments: str | Path, output: str | Path = os.devnull, **environment: str) -> None:
     print(f"  {work:26}{measure([HALLWAY, *arguments], Path(output), environment)}", flush=True)
-
-
-def _run(benchmark: str, *arguments: str) -> None:
-    subprocess.run([sys.executable, "-m", f"benchmarks.{benchmark}", *arguments], check=True, cwd=ROOT)
 
 
 if __name__ == "__main__":

@@ -67,6 +67,12 @@ def measure(
     return Measurement(seconds, usage.ru_utime + usage.ru_stime, max(peak, largest))
 
 
+def run_benchmark(name: str, *arguments: str) -> None:
+    """Another module of this package, in a process of its own."""
+    sys.stdout.flush()
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True, cwd=ROOT)
+
+
 def yardstick(export: Path) -> Measurement:
     """Merely unzipping an export and calling `json.loads` on each file, in a fresh interpreter."""
     return measure([sys.executable, __file__, export])

@@ -27,6 +27,7 @@ from recommender.records import native
 WORKSPACE = Workspace("T0", "Made-up", "U0", "B0", None)
 NOWHERE = "http://127.0.0.1/unused"
 MOST_READERS = 2_000
+IN_EVERY_BODY = {"team_id": WORKSPACE.id, "trigger_id": "1", "response_url": NOWHERE}
 
 Body = dict[str, Any]
 Request = tuple[str, Callable[[], None]]  # its name, and what makes it and checks the answer
@@ -55,6 +56,10 @@ class SameThread(Executor):
         done: Future[Any] = Future()
         done.set_result(function(*args, **kwargs))
         return done
+
+
+def command_body(user: str, text: str) -> Body:
+    return IN_EVERY_BODY | {"command": "/hallway", "text": text, "user_id": user}
 
 
 class Reader(NamedTuple):
@@ -90,10 +95,8 @@ class Slack:
 
     def visit(self, reader: Reader) -> Iterator[Request]:
         """Each must be made before the next is asked for."""
-        user, common = native(reader.account), {"team_id": WORKSPACE.id, "trigger_id": "1", "response_url": NOWHERE}
-
-        def command(text: str) -> Body:
-            return common | {"command": "/hallway", "text": text, "user_id": user}
+        user, common = native(reader.account), IN_EVERY_BODY
+        command = partial(command_body, user)
 
         def click(action_id: str, value: str) -> Body:
             where = {"user": {"id": user}, "container": {"type": "message", "is_ephemeral": True}}

@@ -4,13 +4,14 @@ import json
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import numpy as np
 import typer
 from slack_bolt import BoltRequest
 
-from benchmarks.requests import NOWHERE, WORKSPACE, Body, InstantSlack, SameThread
+from benchmarks.requests import IN_EVERY_BODY, NOWHERE, WORKSPACE, Body, InstantSlack, SameThread, command_body
 from bot.metrics import Metrics
 from bot.services.context import Context
 from bot.services.scoring import current_scores
@@ -47,14 +48,11 @@ class Modals(InstantSlack):
 
 def visit(user: str, slack: Modals) -> Iterator[tuple[str, Body, str]]:
     """An admin's requests in turn: what to call each, its payload, and words that its answer must hold."""
-    common = {"team_id": WORKSPACE.id, "trigger_id": "1", "response_url": NOWHERE}
-
-    def command(text: str) -> Body:
-        return common | {"command": "/hallway", "text": text, "user_id": user}
+    command = partial(command_body, user)
 
     def in_modal(kind: str, view: Body | None = None, **more: Any) -> Body:
         shown = json.loads(slack.sent) | {"id": "V0", "state": {"values": {}}} | (view or {})
-        return common | {"type": kind, "user": {"id": user}, "view": shown, **more}
+        return IN_EVERY_BODY | {"type": kind, "user": {"id": user}, "view": shown, **more}
 
     def click(action_id: str, value: str = "", view: Body | None = None) -> Body:
         return in_modal("block_actions", view, actions=[{"action_id": action_id, "value": value}])

@@ -1,6 +1,5 @@
 """Time Hallway's work beside its peers, in one run. Needs the `bench` extra and an otherwise idle machine."""
 
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from typing import Annotated
 import typer
 from sqlalchemy import create_engine, make_url
 
-from benchmarks.harness import HALLWAY, ROOT, Measurement, made_up_export, measure, yardstick
+from benchmarks.harness import HALLWAY, ROOT, Measurement, made_up_export, measure, run_benchmark, yardstick
 
 AS_IMPLICIT_ADVISES = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -47,7 +46,7 @@ def main(
             script = ROOT / "benchmarks" / "do_it_yourself.py"
             theirs = measure([sys.executable, script, export], environment=AS_IMPLICIT_ADVISES)
             print(f"  {'tf-idf + ALS':26}{theirs}: {theirs.seconds / ours.seconds:.2f}× Hallway's time")
-            _run("scoring", str(export))
+            run_benchmark("scoring", str(export))
         for name, server in servers.items() if Part.storage in parts else ():
             with _database(server) as url:
                 environment = {"HALLWAY_DATABASE_URL": url}
@@ -55,22 +54,17 @@ def main(
                 _show(f"import, {name}", measure([HALLWAY, "import", export], environment=environment), baseline)
                 _show(f"score, {name}", measure([HALLWAY, "score"], environment=environment), baseline)
                 if Part.service in parts and not exports:
-                    _run("service", url, str(export))
+                    run_benchmark("service", url, str(export))
         for part in (Part.commands, Part.pruning):
             if part in parts:
-                _run(part, str(export))
+                run_benchmark(part, str(export))
     if Part.events in parts and not exports:
-        _run("events")
+        run_benchmark("events")
 
 
 def _show(work: str, measured: Measurement, baseline: Measurement | None = None) -> None:
     ratio = f": {measured.seconds / baseline.seconds:.2f}× unzip + json.loads" if baseline else ""
     print(f"  {work:26}{measured}{ratio}", flush=True)
-
-
-def _run(benchmark: str, *arguments: str) -> None:
-    sys.stdout.flush()
-    subprocess.run([sys.executable, "-m", f"benchmarks.{benchmark}", *arguments], check=True, cwd=ROOT)
 
 
 @contextmanager

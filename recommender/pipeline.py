@@ -53,13 +53,8 @@ def score(
     parameters = parameters or fit(trials(snapshot, rules))
     present = presence(habits(snapshot), parameters.exponents)
     profiles = build_profiles(snapshot, rules)
-    prospects, claims = Prospects(profiles, parameters, rules), priority(present, snapshot)
-    lists, reserves = choose_lists(prospects, present, claims, rules, top), Pairs.joined()
-    if pool > top:
-        search = Search(prospects.with_a_specific_reason(present**RESERVES_PRESENCE), claims, rules)
-        reserves = allocate(search, pool, lists)
-        del search
-    del prospects
+    claims = priority(present, snapshot)
+    lists, reserves = _pools(Prospects(profiles, parameters, rules), present, claims, rules, top, pool)
     involved = involvement(snapshot, rules) if pool > top else Involvement()  # like reserves, only for requests
 
     # Calibrated at default weights, so that turning a source up or down shows in the stars.
@@ -83,3 +78,14 @@ def choose_lists(prospects: Prospects, present: Floats, claims: Floats, rules: R
     lists = serve_everyone(search, allocate(search, top), top)
     # A vague reason is better than an empty list, but is never used to fill a list up.
     return serve_everyone(Search(prospects.with_any_reason(present), claims, rules), lists, top)
+
+
+def _pools(
+    prospects: Prospects, present: Floats, claims: Floats, rules: Rules, top: int, pool: int
+) -> tuple[Pairs, Pairs]:
+    """The lists, and the reserves behind them. The prospects are large, and are freed on return."""
+    lists = choose_lists(prospects, present, claims, rules, top)
+    if pool <= top:
+        return lists, Pairs.joined()
+    search = Search(prospects.with_a_specific_reason(present**RESERVES_PRESENCE), claims, rules)
+    return lists, allocate(search, pool, lists)

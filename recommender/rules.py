@@ -117,7 +117,7 @@ def blocked(topic: pl.Expr, topics: Iterable[str]) -> pl.Expr:
     """Whether a topic is one of these, or a phrase that holds one, with or without hyphens and a plural "s"."""
     stems = [each.replace("-", " ").removesuffix("s") for each in topics]
     if not stems:
-        return topic.is_null() & False
+        return topic.is_null() & False  # one for each row, with no text searched
     whole_words = pl.lit([f" {stem}{ending} " for stem in stems for ending in ("", "s")], pl.List(pl.String))
     return (" " + topic.str.replace_all("-", " ", literal=True) + " ").str.contains_any(whole_words).fill_null(False)
 

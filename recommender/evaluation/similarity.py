@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from recommender.numeric.arrays import Floats, Rows, Sparse, holders, rows_of, with_values
+from recommender.numeric.arrays import Floats, Rows, Sparse, holders, rows_of, scaled_rows, with_values
 
 # Things that more than this share of people have are quicker to multiply as a dense matrix.
 DENSE_SHARE = 1 / 16
@@ -27,8 +27,7 @@ class Products:
             return np.asarray(self._matrix[ones].multiply(self._matrix[others]).sum(axis=1), np.float32)
         common, rare, rare_by_thing = self._parts
         own, shape = rare[ones.ravel()], (len(ones), self._matrix.shape[0])
-        terms = rare_by_thing[own.indices]
-        terms.data *= np.repeat(own.data, np.diff(terms.indptr))
+        terms = scaled_rows(rare_by_thing, own.indices, own.data)
         # Leaving the terms to add up in the dense result is four times as quick as a sparse product.
         products: Floats = Sparse((terms.data, terms.indices, terms.indptr[own.indptr]), shape).toarray()
         if common.size:

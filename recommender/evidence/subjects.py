@@ -8,7 +8,7 @@ import polars as pl
 from recommender.evidence.index import Index
 from recommender.evidence.log import Log, log_about, log_of, numbered
 from recommender.evidence.things import things_table
-from recommender.numeric.blocks import blocks, emptied
+from recommender.numeric.blocks import emptied, parts_of
 from recommender.numeric.columns import taken
 from recommender.rules import Rules, blocked
 from recommender.text.links import link_label
@@ -25,7 +25,7 @@ def chosen(posts: pl.DataFrame, rules: Rules) -> Subjects:
 
 
 def _theirs(posts: pl.DataFrame) -> pl.DataFrame:
-    parts = [posts[rows] for rows in blocks(np.arange(len(posts) + 1))]
+    parts = parts_of(posts)
     del posts
     thread = pl.when(pl.col("thread").is_not_null()).then(pl.col("thread").hash())
     return pl.concat(part.with_columns(thread=thread).filter(pl.col("who") >= 0) for part in emptied(parts))

@@ -7,7 +7,7 @@ import polars as pl
 
 from recommender.explain.specific import vague
 from recommender.explain.wording import Reason, Thing, Voice, sentence
-from recommender.numeric.arrays import Rows, Sparse, places, rows_of
+from recommender.numeric.arrays import Rows, Sparse, falling, places, rows_of
 from recommender.ranking.rate import Rating
 from recommender.rules import Rules
 from recommender.scores import Scores
@@ -41,8 +41,8 @@ def things_to_name(
     only_vague[pairs[~is_vague], signals[~is_vague]] = False
     best_first = np.lexsort((-rating.by_signal, -rating.by_source[:, SOURCE_OF.argmax(axis=1)], only_vague))
     groups = pairs.astype(np.int64) * len(SIGNALS) + best_first.argsort()[pairs, signals]
-    # Positive floats sort as their bits do, which lets one integer key order by group and then by what a thing adds.
-    order = np.argsort(((2 * groups + is_vague) << 32) - adds.astype(np.float32).view(np.int32), kind="stable")
+    # One integer key orders by group, and then by what a thing adds.
+    order = np.argsort(((2 * groups + is_vague) << 32) + falling(adds), kind="stable")
     pairs, things, adds, place = pairs[order], things[order], adds[order], places(groups[order])
     kept = (place < most) & (adds >= least_share * adds[np.arange(len(place)) - place])
 

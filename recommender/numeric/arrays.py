@@ -21,6 +21,18 @@ def rows_of(matrix: Sparse) -> Rows:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
+def positions(matrix: Sparse) -> Rows:
+    """Where each stored value would be in the flattened dense matrix."""
+    return rows_of(matrix) * matrix.shape[1] + matrix.indices
+
+
+def scaled_rows(matrix: Sparse, rows: Rows, factors: Floats) -> Sparse:
+    """These rows, each times its factor: the terms of a product, before they are added up."""
+    terms = matrix[rows]
+    terms.data *= np.repeat(factors, np.diff(terms.indptr))
+    return terms
+
+
 def with_values(matrix: Sparse, values: ArrayLike) -> Sparse:
     """The same cells with other values, leaving out those that became zero."""
     result = sp.csr_array((np.array(values, np.float32), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
@@ -61,7 +73,7 @@ def among_the_largest(ends: Rows, values: Floats, keep: int) -> Mask:
     kept = np.repeat(sizes <= keep, sizes)
     contested, sizes = np.flatnonzero(~kept), sizes[sizes > keep]
     # One sort of all runs: with a call for each, threads would spend their time handing over the interpreter's lock.
-    keys = np.repeat(np.arange(len(sizes)) << 32, sizes) + _falling(values.take(contested))
+    keys = np.repeat(np.arange(len(sizes)) << 32, sizes) + falling(values.take(contested))
     in_order, cuts = np.sort(keys), np.cumsum(sizes) - sizes + keep
     least = in_order[cuts - 1]
     margins = keys - np.repeat(least, sizes)
@@ -78,10 +90,10 @@ def in_order_of(keys: Rows) -> Rows:
 
 
 def largest_first(values: Floats) -> Rows:
-    return in_order_of(_falling(values))
+    return in_order_of(falling(values))
 
 
-def _falling(values: Floats) -> Rows:
+def falling(values: Floats) -> Rows:
     """Integers that rise as the values fall. Floats that are not negative sort as their bits do."""
     return -values.astype(np.float32, copy=False).view(np.int32)
 

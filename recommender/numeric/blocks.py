@@ -27,6 +27,11 @@ def blocks(ends: Rows, most: int = 1_000) -> list[slice]:
     return [slice(*run) for run in pairwise([0, *np.unique(np.r_[starts, len(ends) - 1]).tolist()])]
 
 
+def parts_of(table: pl.DataFrame) -> list[pl.DataFrame]:
+    """The table in `blocks` of rows, with nothing copied."""
+    return [table[rows] for rows in blocks(np.arange(len(table) + 1))]
+
+
 def each_block(work: Callable[[S], T], given: Iterable[S], *, every_core: bool = False) -> Iterator[T]:
     """`map` in threads, which keep only a little ahead of the caller. A single block needs no thread."""
     rest = iter(given)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recommender.numeric.arrays import Floats, Rows, Sparse, rows_of
+from recommender.numeric.arrays import Floats, Rows, Sparse, positions, rows_of, scaled_rows
 
 _BINS = 16  # for terms outside the cells: with a single one, each addition would wait for the last
 
@@ -11,13 +11,11 @@ def sparse_products(cells: Sparse, left: Sparse, right: Sparse, group_of: Rows, 
     """Groups by the stored cells: `left @ right` there, over only those columns of `left` that are in the group."""
     height, width = cells.shape
     slots = np.tile(cells.nnz + np.arange(width, dtype=np.int32) % _BINS, height)
-    slots[rows_of(cells) * width + cells.indices] = np.arange(cells.nnz)
+    slots[positions(cells)] = np.arange(cells.nnz)
     group = group_of[left.indices]
     by_group = np.argsort(group, kind="stable")
-    terms = right[left.indices[by_group]]
-    counts = np.diff(terms.indptr)
-    terms.data *= np.repeat(left.data[by_group], counts)
-    terms.indices += np.repeat(rows_of(left)[by_group] * width, counts)
+    terms = scaled_rows(right, left.indices[by_group], left.data[by_group])
+    terms.indices += np.repeat(rows_of(left)[by_group] * width, np.diff(terms.indptr))
     ends = terms.indptr[np.searchsorted(group[by_group], np.arange(groups + 1))]
     unsummed = Sparse((terms.data, slots.take(terms.indices, mode="wrap"), ends), (groups, cells.nnz + _BINS))
     return unsummed.toarray()[:, : cells.nnz]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, among_the_largest, rows_of
+from recommender.numeric.arrays import Floats, Mask, Rows, Sparse, among_the_largest, positions
 from recommender.numeric.blocks import each_block
 from recommender.rules import Rules
 
@@ -51,7 +51,7 @@ class Search:
         sizes, others = np.diff(worth.indptr), worth.indices
         values = worth.data * np.repeat(self.priority[readers], sizes)
         values *= self._tie_breaks.take(np.repeat(readers, sizes) + others)
-        skipped = skip[readers].astype(bool).toarray().take(rows_of(worth) * worth.shape[1] + others)
+        skipped = skip[readers].astype(bool).toarray().take(positions(worth))
         found = np.flatnonzero((values > to_beat.take(others)) & ~skipped)
         found = found[among_the_largest(np.searchsorted(found, worth.indptr), values[found], count)]
         return Pairs(np.repeat(readers, np.diff(np.searchsorted(found, worth.indptr))), others[found], values[found])

@@ -5,7 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-from recommender.numeric.blocks import blocks
+from recommender.numeric.blocks import parts_of
 from recommender.records import Word
 from recommender.text.unspaced import UNSPACED
 
@@ -29,7 +29,7 @@ class Terms:
 
     def __init__(self, posts: pl.DataFrame) -> None:
         posts = posts["words", "tags", "phrases"]
-        self.parts = [posts[rows] for rows in blocks(np.arange(len(posts) + 1))]
+        self.parts = parts_of(posts)
         words, tags, halves = _tallies(posts)
         singles, self._row_of_word = _vocabulary(words, words + halves > 0)
         declared, self._row_of_tag = _vocabulary(tags, tags > 0)

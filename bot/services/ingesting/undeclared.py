@@ -51,7 +51,7 @@ def _last_declared(connection: Connection) -> set[str]:
 def _purge(connection: Connection, name: str) -> None:
     its_spaces = connection.scalars(select(spaces.spaces.c.id).where(spaces.spaces.c.connector == name)).all()
     purge_spaces(connection, its_spaces, settings.load(connection), gone=True)
-    remove_accounts(connection, {account.id for account in people.load_accounts(connection, connector=name)})
+    remove_accounts(connection, people.account_ids(connection, name))
     connection.execute(delete(cursors.cursors).where(cursors.cursors.c.connector == name))
     for table in (runs.runs, runs.failures):
         connection.execute(delete(table).where(table.c.job == name))

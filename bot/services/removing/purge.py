@@ -47,7 +47,7 @@ def remove_stranded_accounts(connection: Connection, sources: Iterable[Space]) -
     """
     for connector in {connector_of(space.id) for space in sources if space.kind in _WITHOUT_A_LIST_OF_ACCOUNTS}:
         its_spaces = select(spaces.spaces.c.id).where(spaces.spaces.c.connector == connector)
-        idle = {account.id for account in people.load_accounts(connection, connector=connector)}
+        idle = people.account_ids(connection, connector)
         for who in (posts.posts.c.author, spaces.members.c.account):
             idle.difference_update(connection.scalars(select(who).where(who.table.c.space.in_(its_spaces)).distinct()))
         persons = [(person.account.id, *person.account.aliases) for person in people.load(connection, idle)]

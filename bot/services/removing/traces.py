@@ -55,7 +55,6 @@ def without_spaces(run: Scores, ids: set[str], authors: set[str]) -> Scores:
     is_author = things["person"].is_in(list(authors)).fill_null(False).to_numpy()
     lost = (inside | is_author)[vectors.indices] | (wrote[rows_of(vectors)] & untraceable[vectors.indices])
     vectors = with_values(vectors, vectors.data * ~lost)
-    vectors.eliminate_zeros()
     places, amounts = run.involvement.places, run.involvement.amounts
     there = pl.col("place").is_in(places["space"].is_in(list(ids)).arg_true().to_list())
     unplaced = (pl.col("place") == NOWHERE) & pl.col("person").is_in(np.flatnonzero(wrote).tolist())
